@@ -1,0 +1,283 @@
+/* The training core shared by the R and Python packages.
+ *
+ * Ownership: the caller owns every array it passes. The core keeps a pointer only where a comment
+ * says "borrowed". What a *_create function returns is released by its *_free, which accepts NULL.
+ *
+ * Threads: there is no global state. One object serves one call at a time, and different objects
+ * may be used from different threads. Callbacks run on the calling thread alone, and must return:
+ * they may not longjmp through the core. Threads that a call starts are joined before it returns.
+ *
+ * Weights: a layer is a column-major (inputs + 1) x units matrix with the bias in its first row,
+ * and a weight vector is the layers in order. Matrices that the core fills are column-major.
+ *
+ * cffi reads this file without its preprocessor lines, so constants are enums. */
+#ifndef NEURALNET_CORE_H
+#define NEURALNET_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- Errors and limits ---- */
+
+typedef enum {
+  NN_OK,
+  NN_INVALID,   /* bad input */
+  NN_NO_MEMORY, /* an allocation failed */
+  NN_STOPPED,   /* a callback asked to stop; the front knows why */
+  NN_UNSOUND    /* the checking mode found the fast pass outside its error bound */
+} nn_status;
+
+/* Says why a call failed. Arguments are named as in R and quoted: 'learningrate.limit'. */
+typedef struct {
+  char text[400];
+} nn_message;
+
+enum {
+  NN_MAX_WEIGHTS = 10000000,
+  NN_MAX_HIDDEN_LAYERS = 1000,
+  NN_MAX_REPETITIONS = 1000000,
+  NN_MAX_WEIGHTS_OF_ALL_REPETITIONS = 100000000,
+  NN_MAX_ROWS = 2147483647,
+  NN_MAX_THREADS = 256
+};
+
+/* ---- Names. Each list gives NULL past its end. ---- */
+
+typedef enum {
+  NN_LINEAR,
+  NN_LOGISTIC,
+  NN_TANH,
+  NN_RELU,
+  NN_SOFTPLUS,
+  NN_CUSTOM
+} nn_activation_kind;
+typedef enum { NN_SSE, NN_CE, NN_CUSTOM_LOSS } nn_loss_kind;
+
+typedef enum {
+  NN_RUNNING,
+  NN_THRESHOLD, /* converged: max|g| is at most the threshold */
+  NN_TOLERANCE, /* converged: every output is within the option `tolerance` of its target */
+  NN_STEPMAX,
+  NN_BRACKETED, /* ARCprop's Case II */
+  NN_NON_FINITE
+} nn_outcome;
+
+const char *nn_activation_name(size_t kind); /* the built-in ones only */
+const char *nn_loss_name(size_t kind);       /* the built-in ones only */
+const char *nn_outcome_name(size_t outcome);
+const char *nn_algorithm_name(size_t index);
+const char *nn_kernel_name(size_t index); /* the instruction sets of this processor, best first */
+const char *nn_trace_column_name(size_t index);
+
+/* ---- Settings ---- */
+
+typedef enum { NN_NO_TRACE, NN_TRACE, NN_TRACE_WEIGHTS } nn_trace_kind;
+enum { NN_OPTION_SLOTS = 32 };
+
+typedef struct {
+  size_t algorithm; /* its index in nn_algorithm_name */
+  double threshold;
+  double stepmax;
+  double rate_min, rate_max;        /* learningrate.limit */
+  double factor_minus, factor_plus; /* learningrate.factor */
+  double learningrate;              /* NaN where the user gave none */
+  nn_trace_kind trace;
+  bool track_lowest; /* keep nn_report.lowest_threshold, for lifesign; costs a little time */
+  double options[NN_OPTION_SLOTS]; /* set through nn_settings_set */
+} nn_settings;
+
+/* An entry of `control`. */
+typedef struct {
+  const char *name;
+  const char *help;
+  const char *choices[6]; /* ends with NULL, the default first; empty for a number */
+  double initial;         /* a number's default */
+} nn_option;
+
+/* Fills in the defaults, which are neuralnet's. The caller then assigns the plain fields. */
+nn_status nn_settings_init(nn_settings *settings, const char *algorithm, nn_message *message);
+/* Lists the options of the settings' algorithm. */
+const nn_option *nn_settings_option(const nn_settings *settings, size_t index);
+/* Sets an option to `choice`, or to `number` where `choice` is NULL. */
+nn_status nn_settings_set(nn_settings *settings, const char *name, double number,
+                          const char *choice, nn_message *message);
+/* nn_run_create checks too; this lets a front refuse before it draws random numbers. */
+nn_status nn_settings_check(const nn_settings *settings, nn_message *message);
+
+/* ---- Layout: a network's shape, its fixed weights and its starts ---- */
+
+typedef struct nn_layout nn_layout;
+
+/* Counts arrive as the user's doubles, and are checked here. A lone 0 in `hidden`, or an empty
+ * `hidden`, means no hidden layer. Refuses whatever is past a limit before allocating for it. */
+nn_status nn_layout_create(size_t inputs, const double *hidden, size_t hidden_count, size_t outputs,
+                           double repetitions, nn_layout **layout, nn_message *message);
+void nn_layout_free(nn_layout *layout);
+
+/* Fixes weights, once. `exclude` holds `count` flat positions from 1 or, with `triples`, a
+ * column-major count x 3 matrix of layer, from and to. The first `constant_count` of them are fixed
+ * at `constants`, in the order given, and the others at 0. A weight may be named twice. */
+nn_status nn_layout_exclude(nn_layout *layout, const double *exclude, size_t count, bool triples,
+                            const double *constants, size_t constant_count, nn_message *message);
+
+size_t nn_layout_layer_count(const nn_layout *layout);  /* weight matrices */
+const size_t *nn_layout_sizes(const nn_layout *layout); /* inputs, hidden layers, outputs */
+size_t nn_layout_weight_count(const nn_layout *layout);
+size_t nn_layout_free_count(const nn_layout *layout);
+const bool *nn_layout_fixed(const nn_layout *layout); /* one flag a weight */
+
+/* Counts the repetitions, at most all, that `startweights` (`length` values, 0 for none) starts. It
+ * may list free weights only, or all of them with anything at the fixed ones. */
+nn_status nn_layout_count_starts(const nn_layout *layout, const double *startweights, size_t length,
+                                 size_t *covered, nn_message *message);
+/* Writes a whole weight vector for each repetition to `starts`. `normals` has
+ * (repetitions - covered) x free count draws, for those that `startweights` leaves out. */
+void nn_layout_fill_starts(const nn_layout *layout, const double *startweights, size_t length,
+                           const double *normals, double *starts);
+
+/* ---- Runs: one repetition in neuralnet's loop ---- */
+
+typedef struct nn_run nn_run;
+
+typedef struct {
+  nn_outcome outcome;
+  bool converged;
+  bool stalled; /* sag or slr ran out of steps with its rates pinned at the lower limit */
+  double steps; /* evaluations so far */
+  /* On a network these two are final once the run has ended; before, the error may be NaN. */
+  double error, reached_threshold;
+  double lowest_threshold; /* lifesign's "min thresh"; needs track_lowest */
+  double rejections, shocks, clamped_pivots;
+  /* Since the run was created or restored: */
+  double fallbacks;     /* steps before the last that the fast pass left to the exact pass */
+  double checked_steps; /* steps on which the checking mode compared the two passes */
+  double bound_used;    /* the largest share of its bound that a checked gradient was off by */
+} nn_report;
+
+/* Copies all it is given. `fixed` may be NULL. */
+nn_status nn_run_create(const nn_settings *settings, size_t weight_count, const double *start,
+                        const bool *fixed, nn_run **run, nn_message *message);
+void nn_run_free(nn_run *run);
+nn_report nn_run_report(const nn_run *run);
+/* The point to evaluate next or, once the run has ended, its result. The address never changes. */
+const double *nn_run_weights(const nn_run *run);
+/* The gradient last seen, or at the result once the run has ended; 0 at fixed weights. */
+void nn_run_gradient(const nn_run *run, double *gradient);
+
+/* Takes one step on the caller's own objective, given its value and gradient at nn_run_weights. */
+nn_outcome nn_run_tell(nn_run *run, double error, const double *gradient);
+
+/* The trace is row-major: the columns of nn_trace_column_name and then, if asked for, every weight.
+ * Events are running totals. When it fills, every other row goes, so the rows stay evenly spaced;
+ * the run's last step is always there. */
+const double *nn_run_trace(const nn_run *run, size_t *rows, size_t *columns);
+
+/* An ended run's whole state, trace included, as doubles led by a format version. */
+size_t nn_run_state_size(const nn_run *run);
+void nn_run_save(const nn_run *run, double *state);
+/* Loads a state into a new run that has the saved one's settings and fixed weights. If the saved
+ * run ended at a smaller stepmax, this one goes on as if it had never stopped. */
+nn_status nn_run_restore(nn_run *run, const double *state, size_t size, nn_message *message);
+
+/* ---- Networks ---- */
+
+/* Fortran's dgemm and dgemv, with the hidden lengths of their character arguments. */
+typedef void (*nn_dgemm)(const char *, const char *, const int *, const int *, const int *,
+                         const double *, const double *, const int *, const double *, const int *,
+                         const double *, double *, const int *, size_t, size_t);
+typedef void (*nn_dgemv)(const char *, const int *, const int *, const double *, const double *,
+                         const int *, const double *, const int *, const double *, double *,
+                         const int *, size_t);
+
+typedef enum {
+  NN_MATPROD_BUILT_IN, /* rounds as the reference BLAS does, and needs none */
+  NN_MATPROD_DEFAULT,  /* the others are R's options(matprod =) */
+  NN_MATPROD_DEFAULT_SIMD,
+  NN_MATPROD_BLAS,
+  NN_MATPROD_INTERNAL
+} nn_matprod;
+
+/* How the host rounds. All zeros equal R before 4.6 on the reference BLAS. */
+typedef struct {
+  nn_matprod matprod;
+  nn_dgemm dgemm;
+  nn_dgemv dgemv;
+  bool exp_is_linear_near_zero; /* exp(x) is 1 + x for |x| <= 2^-26 */
+} nn_arithmetic;
+
+/* Callbacks take whole column-major matrices, and return false to stop the call (NN_STOPPED). */
+typedef struct {
+  nn_activation_kind kind;
+  /* For NN_CUSTOM: replaces each value by its activation, and fills `slopes` unless it is NULL. */
+  bool (*apply)(void *context, double *values, double *slopes, size_t rows, size_t columns);
+  void *context;
+} nn_activation;
+
+typedef struct {
+  nn_loss_kind kind;
+  /* For NN_CUSTOM_LOSS: gives the summed `error` or the `slopes`; the other is NULL. */
+  bool (*apply)(void *context, const double *outputs, double *error, double *slopes, size_t rows,
+                size_t columns);
+  void *context;
+} nn_loss;
+
+/* Element (i, j) is columns[j][i * stride], so that neither data frames nor row-major arrays need
+ * a copy. The layout says how many columns there are. */
+typedef struct {
+  const double *const *columns;
+  ptrdiff_t stride;
+} nn_table;
+
+typedef struct {
+  const nn_layout *layout;
+  nn_activation hidden, output;
+  nn_loss loss;
+  nn_arithmetic arithmetic;
+  size_t rows;
+  nn_table inputs, targets;
+  /* Optional. Called about every 50 ms during long work; returns false to stop it. */
+  bool (*poll)(void *context);
+  void *poll_context;
+} nn_problem;
+
+/* Finds the first NaN or infinity, column by column, so that a front can name it. */
+bool nn_find_non_finite(nn_table table, size_t rows, size_t columns, size_t *row, size_t *column);
+
+/* Applies `weights` to the problem's inputs, which may be non-finite; targets and loss are unused.
+ * `layers` has a rows x units matrix for each layer to fill, or NULL for those not wanted. */
+nn_status nn_predict(const nn_problem *problem, const double *weights, double *const *layers,
+                     nn_message *message);
+
+typedef struct nn_network nn_network;
+
+/* Copies the two structs; all that the problem points to is borrowed. Runs trained on the network
+ * must have these settings' algorithm and options. Where neuralnet has no such algorithm or
+ * activation, the host's arithmetic is set aside, so that every host gives the same bytes. */
+nn_status nn_network_create(const nn_problem *problem, const nn_settings *settings,
+                            nn_network **network, nn_message *message);
+void nn_network_free(nn_network *network);
+/* Whether some target lies beyond what the output activation can reach. */
+bool nn_network_targets_out_of_range(const nn_network *network);
+
+/* The cores that this process may use, at most OMP_NUM_THREADS and OMP_THREAD_LIMIT. */
+size_t nn_default_threads(void);
+
+/* Advances each unfinished run by at most `steps` evaluations (INFINITY: to its end) on at most
+ * `threads` threads. Results do not depend on either number. After NN_STOPPED the runs can go on.
+ */
+nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, double steps,
+                   size_t threads, nn_message *message);
+
+typedef struct {
+  double error;
+  double aic, bic; /* counting the free weights */
+  bool saturated;  /* units have saturated, and the outputs are constant where targets are not */
+} nn_summary;
+
+/* Evaluates `weights` on the training data. `outputs` is rows x outputs. `generalized_weights` is
+ * NULL or rows x (inputs x outputs), one output after another. */
+nn_status nn_describe(nn_network *network, const double *weights, double *outputs,
+                      double *generalized_weights, nn_summary *summary, nn_message *message);
+
+#endif

@@ -1,0 +1,43 @@
+# Everything that builds, tests and lints the project. `make` adds the choice of BLAS.
+name: neuralnet-py
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.12
+  - pip
+  - setuptools
+  - python-build
+  - cffi
+  - numpy
+  - pandas
+  - formulaic
+  - scipy
+  - scikit-learn
+  - matplotlib-base
+  - tqdm
+  - joblib
+  - distributed
+  - pyarrow
+  - onnx
+  - onnxruntime
+  - rpy2
+  - pytest
+  - pytest-xdist
+  - hypothesis
+  - ruff
+  - mypy
+  - clang-format
+  - r-base=4.5
+  - r-neuralnet=1.44.2
+  - r-deriv
+  - r-generics
+  - r-jsonlite
+  - r-testthat
+  - r-lintr
+  - r-caret
+  - r-parsnip
+  - r-future
+  - r-tibble
+  - r-data.table
+  - r-remotes
