@@ -1,0 +1,1 @@
+"""The experiments of the two papers, which `neuralnet-py reproduce` runs."""
