@@ -1,0 +1,101 @@
+# Activation and error functions: as a fit holds them, and as the core takes them.
+
+typed <- function(fun, type) {
+  attr(fun, "type") <- type
+  fun
+}
+
+# The core has its own forms of these. Fits carry them for other packages to call.
+activations <- list(
+  logistic = typed(function(x) 1 / (1 + exp(-x)), "logistic"),
+  tanh = typed(function(x) tanh(x), "tanh"),
+  relu = typed(function(x) ifelse(x > 0, x, 0), "relu"),
+  softplus = typed(function(x) ifelse(x > 0, x, 0) + log1p(exp(-abs(x))), "softplus"),
+  linear = typed(function(x) x, "linear")
+)
+
+losses <- list(
+  sse = typed(function(x, y) 1 / 2 * (y - x)^2, "sse"),
+  ce = typed(function(x, y) -(y * log(x) + (1 - y) * log(1 - x)), "ce")
+)
+
+fit_function <- function(fun, name, built_in) {
+  if (!is.function(fun)) {
+    return(built_in[[check_choice(fun, name, names(built_in))]])
+  }
+  if (is.primitive(fun)) {
+    # A primitive is never copied, so an attribute on it would show in the whole session.
+    fun <- as.function(c(formals(function(x) NULL), call(primitive_name(fun), quote(x))), baseenv())
+  }
+  typed(fun, "function")
+}
+
+primitive_name <- function(fun) {
+  sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun))
+}
+
+output_function <- function(fit) {
+  if (fit$linear.output) activations$linear else attr(fit, "output.act.fct") %||% fit$act.fct
+}
+
+`%||%` <- function(value, default) {
+  if (is.null(value)) default else value
+}
+
+is_custom <- function(fun) {
+  (attr(fun, "type") %||% "function") == "function"
+}
+
+core_activation <- function(fun, name, with_slope = TRUE) {
+  if (!is_custom(fun)) {
+    return(attr(fun, "type"))
+  }
+  slope <- if (with_slope) derivative(fun, name)
+  list(
+    value = function(x) elementwise(fun(x), x, name),
+    slope = function(x) elementwise(slope(x), x, name, constant_ok = TRUE),
+    is_constant_slope = function() length(slope(diag(0.5, 2L))) == 1L
+  )
+}
+
+core_loss <- function(fun, response) {
+  if (!is_custom(fun)) {
+    return(attr(fun, "type"))
+  }
+  if (length(formals(fun)) < 2L) refuse("'err.fct' must take the outputs and the targets.")
+  slope <- derivative(fun, "err.fct")
+  dimnames(response) <- NULL
+  list(
+    value = function(x) sum(elementwise(fun(x, response), x, "err.fct")),
+    slope = function(x) elementwise(slope(x, response), x, "err.fct", constant_ok = TRUE)
+  )
+}
+
+elementwise <- function(result, x, name, constant_ok = FALSE) {
+  if (is.double(result) && length(result) == length(x)) {
+    return(result)
+  }
+  is_sized <- length(result) == length(x) || (constant_ok && length(result) == 1L)
+  if (!is_sized || !(is.numeric(result) || is.logical(result))) {
+    refuse(
+      "'%s' and its derivative must give a number for each element of a matrix; %s.",
+      name, "use pmax() and ifelse() in place of max() and if"
+    )
+  }
+  rep_len(as.double(result), length(x))
+}
+
+core_functions <- function(fit) {
+  hidden <- core_activation(fit$act.fct, "act.fct")
+  output <- output_function(fit)
+  list(
+    hidden = hidden,
+    output = if (identical(output, fit$act.fct)) hidden else core_activation(output, "output.act.fct"),
+    loss = core_loss(fit$err.fct, fit$response)
+  )
+}
+
+# From R 4.6, exp(x) is 1 + x near 0. At this x, the true exponential rounds one place higher.
+exp_is_linear <- function(x = 2^-26 - 0.75 * 2^-52) {
+  exp(x) == 1 + x
+}

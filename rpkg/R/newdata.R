@@ -1,0 +1,105 @@
+# Finds a fit's inputs in new data.
+
+# Gives `values` for the core, `rows` (their names), and `table`, a function that gives the inputs
+# as the matrix that neuralnet reports.
+new_inputs <- function(fit, newdata) {
+  labels <- fit$model.list$variables
+  coding <- attr(fit, "coding") %||% list(sources = labels)
+  if (is.null(dim(newdata))) newdata <- as_table(newdata, coding$sources)
+  is_frame <- is.data.frame(newdata)
+  if (!is_frame && !is.matrix(newdata)) newdata <- as.matrix(newdata)
+  names <- if (is_frame) names(newdata) else dimnames(newdata)[[2L]]
+  if (!is.null(coding$variables) && !all(coding$sources %in% names) && all(labels %in% names)) {
+    coding <- list(sources = labels) # already coded, as a fit's own covariate is
+  }
+  count <- if (is_frame) length(newdata) else dim(newdata)[2L]
+  positions <- match_columns(names, count, coding$sources)
+  if (!is.null(coding$variables)) {
+    coded_inputs(as.data.frame(newdata), positions, coding, labels)
+  } else if (is_frame) {
+    frame_inputs(newdata, positions, coding$sources)
+  } else {
+    matrix_inputs(newdata, positions)
+  }
+}
+
+# A vector is one row, unless the network has one predictor.
+as_table <- function(newdata, sources) {
+  if (is.list(newdata) && !inherits(newdata, "POSIXlt")) {
+    return(as.data.frame(newdata, check.names = FALSE))
+  }
+  if (length(newdata) == 0L || !(is.atomic(newdata) || is.list(newdata))) {
+    refuse("'newdata' must be a data frame, a matrix or a vector.")
+  }
+  if (length(sources) == 1L && !sources %in% names(newdata)) {
+    return(list2DF(stats::setNames(list(unname(newdata)), sources)))
+  }
+  t(newdata)
+}
+
+match_columns <- function(names, count, sources) {
+  positions <- match(sources, names)
+  if (!anyNA(positions)) {
+    if (count > length(sources) && anyDuplicated(names[names %in% sources])) {
+      repeated <- intersect(names[duplicated(names)], sources)
+      refuse("'newdata' has several columns named %s.", quoted(repeated))
+    }
+    return(positions)
+  }
+  if (!all(is.na(positions)) || count != length(sources)) {
+    refuse("'newdata' lacks the column(s) %s.", quoted(sources[is.na(positions)]))
+  }
+  seq_len(count)
+}
+
+frame_inputs <- function(newdata, positions, sources) {
+  columns <- .subset(newdata, positions)
+  for (j in seq_along(columns)) {
+    if (!is.double(columns[[j]]) || !is.null(attributes(columns[[j]]))) {
+      columns[[j]] <- plain_column(columns[[j]], sources[j])
+    }
+  }
+  # As in training, a lone predictor that is taken from among others loses its names.
+  is_lone <- length(positions) == 1L && length(newdata) > 1L && !inherits(newdata, "tbl_df")
+  table <- function() as.matrix(if (is_lone) newdata[[positions]] else list_columns(newdata, positions))
+  rows <- if (is_lone) rownames(table()) else given_row_names(newdata)
+  list(values = columns, rows = rows, table = table)
+}
+
+list_columns <- function(newdata, positions) {
+  as.data.frame(newdata)[positions]
+}
+
+plain_column <- function(value, name) {
+  if (is_plain_number(value)) {
+    return(as.double(value))
+  }
+  code_variable(list(name = name, kind = "number", width = 1L), value)
+}
+
+matrix_inputs <- function(newdata, positions) {
+  if (!is.numeric(newdata) && !is.logical(newdata)) refuse("'newdata' must be numeric.")
+  if (length(positions) < dim(newdata)[2L] || is.unsorted(positions)) {
+    newdata <- if (length(positions) == 1L) {
+      as.matrix(newdata[, positions])
+    } else {
+      newdata[, positions, drop = FALSE]
+    }
+  }
+  list(values = as_doubles(newdata), rows = dimnames(newdata)[[1L]], table = function() newdata)
+}
+
+coded_inputs <- function(newdata, positions, coding, labels) {
+  data <- stats::setNames(newdata[positions], coding$sources)
+  values <- lapply(coding$variables, function(variable) {
+    evaluate_variable(variable$code, variable$name, data, coding$env, "newdata")
+  })
+  matrix <- code_inputs(coding, values)
+  is_lone <- length(labels) == 1L && identical(labels, coding$sources) && length(newdata) > 1L
+  if (is_lone) {
+    dimnames(matrix) <- dimnames(as.matrix(values[[1L]]))
+  } else {
+    dimnames(matrix) <- list(given_row_names(newdata), labels)
+  }
+  list(values = matrix, rows = rownames(matrix), table = function() matrix)
+}

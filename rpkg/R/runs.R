@@ -1,0 +1,49 @@
+# Every repetition of a fit, converged or not.
+
+runs <- function(fit, details = FALSE) {
+  training <- training_record(fit)
+  fields <- c("outcome", "converged", "steps", "error", "reached.threshold")
+  if (check_flag(details, "details")) {
+    fields <- c(
+      fields, "stalled", "rejections", "shocks", "clamped.pivots", "fallbacks", "checked_steps",
+      "bound_used"
+    )
+  }
+  columns <- lapply(stats::setNames(nm = fields), function(field) {
+    unlist(lapply(training$runs, function(run) run$report[[field]] %||% NA))
+  })
+  columns$weights <- lapply(training$runs, function(run) {
+    weight_matrices(final_weights(run), training$layout)
+  })
+  list2DF(columns)
+}
+
+resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
+  training <- training_record(fit)
+  if (missing(stepmax) || check_number(stepmax, "stepmax") < training$settings$stepmax) {
+    refuse("'stepmax' counts from the start, so it must be at least %.0f.", training$settings$stepmax)
+  }
+  fit <- unclass(training_data(fit))
+  fit$call$stepmax <- training$lifesign$stepmax <- stepmax
+  training$settings$stepmax <- as.double(stepmax)
+  train_fit(fit, training, NULL, threads, future)
+}
+
+training_trace <- function(fit, rep = 1) {
+  training <- training_record(fit)
+  if (check_count(rep, "rep") > length(training$runs)) {
+    refuse("'rep' must be at most %d, the number of repetitions.", length(training$runs))
+  }
+  trace <- training$runs[[rep]]$trace
+  if (is.null(trace)) refuse("The fit has no trace. Train it with trace = TRUE.")
+  names <- chartr("_", ".", .Call(c_core_names)$trace_columns)
+  if (training$settings$trace == 2L) {
+    names <- c(names, weight_names(training$layout$sizes, fit$model.list))
+  }
+  stats::setNames(as.data.frame(matrix(trace, ncol = length(names), byrow = TRUE)), names)
+}
+
+training_record <- function(fit) {
+  check_fit(fit, "fit")
+  attr(fit, "training") %||% refuse("'fit' has no record of its training.")
+}

@@ -1,0 +1,94 @@
+# One variable of a formula: how it is evaluated, and how its values become numbers.
+
+variable_name <- function(code) {
+  if (is.name(code)) as.character(code) else deparse1(code, backtick = TRUE)
+}
+
+evaluate_variable <- function(code, name, data, env, argument) {
+  value <- if (is.name(code)) .subset2(data, name)
+  if (is.null(value)) {
+    value <- tryCatch(eval(code, data, env), error = function(error) {
+      refuse("'%s' of 'formula' is not to be had from '%s': %s", name, argument, error$message)
+    })
+  }
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (is.data.frame(value)) value <- as.matrix(value)
+  if (!is.atomic(value) || NROW(value) != .row_names_info(data, 2L) || length(dim(value)) > 2L) {
+    refuse("'%s' of 'formula' must be a vector with a value for each row of '%s'.", name, argument)
+  }
+  value
+}
+
+is_category <- function(value) {
+  is.character(value) || is.factor(value)
+}
+
+is_plain_number <- function(value) {
+  is.null(attributes(value)) && (is.numeric(value) || is.logical(value))
+}
+
+variable_kind <- function(value) {
+  if (is_category(value)) {
+    "category"
+  } else if (inherits(value, "Date")) {
+    "date"
+  } else if (inherits(value, "POSIXct")) {
+    "datetime"
+  } else if (inherits(value, "difftime")) {
+    "duration"
+  } else {
+    "number"
+  }
+}
+
+# Keeps logical and integer storage, which shows in a fit's response.
+bare_numbers <- function(value, name) {
+  if (!typeof(value) %in% c("double", "integer", "logical")) {
+    refuse("'%s' is of type %s, which a network cannot take.", name, typeof(value))
+  }
+  if (is.double(value) && is.object(value)) as.double(value) else as.vector(unclass(value))
+}
+
+# What it takes to code the same variable in new data.
+describe_variable <- function(code, name, value) {
+  variable <- list(
+    name = name, code = if (is.call(code)) stats::makepredictcall(value, code) else code,
+    kind = variable_kind(value), width = NCOL(value)
+  )
+  if (variable$kind == "duration") variable$units <- units(value)
+  if (variable$kind == "category") variable$levels <- present_levels(value, name)
+  variable
+}
+
+present_levels <- function(value, name) {
+  if (NCOL(value) > 1L) refuse("The predictor '%s' is a matrix of text.", name)
+  check_no_missing(as.character(value), name)
+  levels <- if (is.factor(value)) {
+    levels(droplevels(value))
+  } else {
+    sort(enc2utf8(unique(as.vector(value))), method = "radix")
+  }
+  if (length(levels) < 2L) refuse("The predictor '%s' has only one level. Leave it out.", name)
+  levels
+}
+
+# Gives a category's level numbers, or else a double matrix.
+code_variable <- function(variable, value) {
+  name <- variable$name
+  if (variable$kind == "category") {
+    labels <- as.character(value)
+    codes <- match(labels, variable$levels)
+    unseen <- unique(labels[is.na(codes) & !is.na(labels)])
+    if (length(unseen)) refuse("'%s' has the level(s) %s, unseen in training.", name, quoted(unseen))
+    return(codes)
+  }
+  kind <- variable_kind(value)
+  if ((kind != variable$kind && !all(is.na(value))) || NCOL(value) != variable$width) {
+    refuse(
+      "'%s' was %d column(s) of kind %s in training, but is %d of kind %s in 'newdata'.",
+      name, variable$width, variable$kind, NCOL(value), kind
+    )
+  }
+  if (kind == "duration") value <- as.double(value, units = variable$units)
+  matrix(as.double(bare_numbers(value, name)), ncol = variable$width)
+}

@@ -1,0 +1,64 @@
+/* The glue between R and the core. The R code checks what users pass; this only checks the types
+ * and lengths that memory safety depends on. */
+#ifndef R_GLUE_H
+#define R_GLUE_H
+
+#define R_NO_REMAP
+#define STRICT_R_HEADERS
+#define USE_FC_LEN_T
+#include <R.h>
+#include <Rinternals.h>
+
+#include "core/neuralnet_core.h"
+
+/* ---- r_values.c ---- */
+
+SEXP list_element(SEXP list, const char *name); /* NULL where there is none */
+const char *list_string(SEXP list, const char *name);
+const double *doubles_or_null(SEXP vector);
+SEXP copy_doubles(const double *values, size_t count);
+/* Views a double matrix, or a list of double vectors. `pointers` has room for `columns`. */
+nn_table view_table(SEXP data, size_t rows, size_t columns, const double **pointers);
+SEXP find_non_finite(SEXP matrix);
+
+/* ---- r_host.c: what the core borrows from R ---- */
+
+typedef struct {
+  SEXP value, slope;
+  SEXP jump; /* a continuation token, which holds the error or interrupt that stopped the core */
+} r_closure;
+
+typedef struct {
+  r_closure hidden, output, loss;
+} r_closures;
+
+/* Sets the problem's activations, arithmetic and poll. `functions` and `jump` must outlive it. */
+void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP exp_is_linear,
+               SEXP jump);
+void lend_loss(nn_problem *problem, r_closures *closures, SEXP loss, SEXP jump);
+/* Turns a failure into an R error, or resumes the jump that stopped the core. */
+void raise_failure(nn_status status, const nn_message *message, SEXP jump);
+
+/* ---- r_settings.c ---- */
+
+void read_settings(SEXP list, nn_settings *settings);
+SEXP core_names(void);
+SEXP algorithm_options(SEXP algorithm);
+SEXP default_threads(void);
+
+/* ---- r_trainer.c ---- */
+
+SEXP trainer_open(SEXP job, SEXP exp_is_linear);
+SEXP trainer_close(SEXP handle);
+SEXP trainer_layout(SEXP handle);
+SEXP trainer_starts(SEXP handle, SEXP startweights);
+SEXP trainer_load(SEXP handle, SEXP starts, SEXP states);
+SEXP trainer_advance(SEXP handle, SEXP steps, SEXP threads);
+SEXP trainer_runs(SEXP handle);
+SEXP trainer_describe(SEXP handle, SEXP weights);
+
+/* ---- r_predict.c ---- */
+
+SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, SEXP exp_is_linear);
+
+#endif

@@ -1,0 +1,20 @@
+#include "r_glue.h"
+
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+/* The cast goes through void (*)(void), the one function type that is compatible with all. */
+#define ROUTINE(name, arguments) {#name, (DL_FUNC)(void (*)(void))name, arguments}
+
+static const R_CallMethodDef routines[] = {
+    ROUTINE(algorithm_options, 1), ROUTINE(core_names, 0),       ROUTINE(default_threads, 0),
+    ROUTINE(find_non_finite, 1),   ROUTINE(predict_layers, 5),   ROUTINE(trainer_advance, 3),
+    ROUTINE(trainer_close, 1),     ROUTINE(trainer_describe, 2), ROUTINE(trainer_layout, 1),
+    ROUTINE(trainer_load, 3),      ROUTINE(trainer_open, 2),     ROUTINE(trainer_runs, 1),
+    ROUTINE(trainer_starts, 2),    {NULL, NULL, 0}};
+
+attribute_visible void R_init_neuralnetc(DllInfo *library) {
+  R_registerRoutines(library, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(library, FALSE);
+  R_forceSymbols(library, TRUE);
+}

@@ -1,0 +1,85 @@
+/* Passes settings to the core, and lists what it offers. */
+#include "r_glue.h"
+
+static void init_settings(nn_settings *settings, const char *algorithm) {
+  nn_message message;
+  raise_failure(nn_settings_init(settings, algorithm, &message), &message, R_NilValue);
+}
+
+static void read_pair(SEXP pair, double *first, double *second) {
+  if (Rf_xlength(pair) != 2) return;
+  *first = REAL_ELT(pair, 0);
+  *second = REAL_ELT(pair, 1);
+}
+
+void read_settings(SEXP list, nn_settings *settings) {
+  init_settings(settings, list_string(list, "algorithm"));
+  settings->threshold = Rf_asReal(list_element(list, "threshold"));
+  settings->stepmax = Rf_asReal(list_element(list, "stepmax"));
+  settings->learningrate = Rf_asReal(list_element(list, "learningrate"));
+  read_pair(list_element(list, "limit"), &settings->rate_min, &settings->rate_max);
+  read_pair(list_element(list, "factor"), &settings->factor_minus, &settings->factor_plus);
+  settings->trace = (nn_trace_kind)Rf_asInteger(list_element(list, "trace"));
+  settings->track_lowest = Rf_asLogical(list_element(list, "track_lowest")) == TRUE;
+
+  nn_message message;
+  SEXP control = list_element(list, "control");
+  SEXP names = PROTECT(Rf_getAttrib(control, R_NamesSymbol));
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
+    SEXP value = VECTOR_ELT(control, i);
+    const char *choice = Rf_isString(value) ? Rf_translateChar(STRING_ELT(value, 0)) : NULL;
+    nn_status status = nn_settings_set(settings, Rf_translateChar(STRING_ELT(names, i)),
+                                       choice ? 0 : Rf_asReal(value), choice, &message);
+    raise_failure(status, &message, R_NilValue);
+  }
+  UNPROTECT(1);
+  raise_failure(nn_settings_check(settings, &message), &message, R_NilValue);
+}
+
+static SEXP list_names(const char *(*name_of)(size_t)) {
+  size_t count = 0;
+  while (name_of(count)) count++;
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, (R_xlen_t)count));
+  for (size_t i = 0; i < count; i++) SET_STRING_ELT(names, (R_xlen_t)i, Rf_mkChar(name_of(i)));
+  UNPROTECT(1);
+  return names;
+}
+
+SEXP core_names(void) {
+  const char *fields[] = {"algorithms", "kernels", "outcomes", "trace_columns", ""};
+  SEXP names = PROTECT(Rf_mkNamed(VECSXP, fields));
+  SET_VECTOR_ELT(names, 0, list_names(nn_algorithm_name));
+  SET_VECTOR_ELT(names, 1, list_names(nn_kernel_name));
+  SET_VECTOR_ELT(names, 2, list_names(nn_outcome_name));
+  SET_VECTOR_ELT(names, 3, list_names(nn_trace_column_name));
+  UNPROTECT(1);
+  return names;
+}
+
+static SEXP describe_option(const nn_option *option) {
+  const char *fields[] = {"name", "help", "initial", "choices", ""};
+  SEXP description = PROTECT(Rf_mkNamed(VECSXP, fields));
+  SET_VECTOR_ELT(description, 0, Rf_mkString(option->name));
+  SET_VECTOR_ELT(description, 1, Rf_mkString(option->help));
+  SET_VECTOR_ELT(description, 2, Rf_ScalarReal(option->initial));
+  R_xlen_t count = 0;
+  while (option->choices[count]) count++;
+  SEXP choices = SET_VECTOR_ELT(description, 3, Rf_allocVector(STRSXP, count));
+  for (R_xlen_t i = 0; i < count; i++) SET_STRING_ELT(choices, i, Rf_mkChar(option->choices[i]));
+  UNPROTECT(1);
+  return description;
+}
+
+SEXP algorithm_options(SEXP algorithm) {
+  nn_settings settings;
+  init_settings(&settings, CHAR(STRING_ELT(algorithm, 0)));
+  size_t count = 0;
+  while (nn_settings_option(&settings, count)) count++;
+  SEXP options = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
+  for (size_t i = 0; i < count; i++)
+    SET_VECTOR_ELT(options, (R_xlen_t)i, describe_option(nn_settings_option(&settings, i)));
+  UNPROTECT(1);
+  return options;
+}
+
+SEXP default_threads(void) { return Rf_ScalarReal((double)nn_default_threads()); }

@@ -1,0 +1,48 @@
+/* Reads R's lists, vectors and tables. */
+#include <string.h>
+
+#include "r_glue.h"
+
+SEXP list_element(SEXP list, const char *name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++)
+    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) return VECTOR_ELT(list, i);
+  return R_NilValue;
+}
+
+const char *list_string(SEXP list, const char *name) {
+  return Rf_translateChar(STRING_ELT(list_element(list, name), 0));
+}
+
+const double *doubles_or_null(SEXP vector) {
+  return Rf_xlength(vector) == 0 ? NULL : REAL_RO(vector);
+}
+
+SEXP copy_doubles(const double *values, size_t count) {
+  SEXP copy = Rf_allocVector(REALSXP, (R_xlen_t)count);
+  if (count > 0) memcpy(REAL(copy), values, count * sizeof *values);
+  return copy;
+}
+
+nn_table view_table(SEXP data, size_t rows, size_t columns, const double **pointers) {
+  bool is_list = TYPEOF(data) == VECSXP;
+  if ((size_t)Rf_xlength(data) != (is_list ? columns : rows * columns))
+    Rf_errorcall(R_NilValue, "The data do not have the %.0f column(s) that the network needs.",
+                 (double)columns);
+  for (size_t j = 0; j < columns; j++) {
+    SEXP vector = is_list ? VECTOR_ELT(data, (R_xlen_t)j) : data;
+    if (is_list && (size_t)Rf_xlength(vector) != rows)
+      Rf_errorcall(R_NilValue, "The data's columns differ in length.");
+    pointers[j] = REAL_RO(vector) + (is_list ? 0 : j * rows);
+  }
+  return (nn_table){pointers, 1};
+}
+
+/* Gives the row and column of the first NA, NaN or infinity, or NULL. */
+SEXP find_non_finite(SEXP matrix) {
+  size_t rows = (size_t)Rf_nrows(matrix), columns = (size_t)Rf_ncols(matrix), row, column;
+  const double **pointers = (const double **)R_alloc(columns, sizeof *pointers);
+  nn_table table = view_table(matrix, rows, columns, pointers);
+  if (!nn_find_non_finite(table, rows, columns, &row, &column)) return R_NilValue;
+  return copy_doubles((double[]){(double)row + 1, (double)column + 1}, 2);
+}
