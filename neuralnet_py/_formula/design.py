@@ -1,0 +1,221 @@
+"""The inputs and targets to train on, coded as R's model.matrix and neuralnet code them."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from .. import _host
+from .._arguments import wrong_type
+from .._coding import Coding, Response
+from .._core import Floats
+from .._data import Data
+from .._labels import MISSING, Labels
+from .._table import first_non_finite
+from .._trees import Call, Column, Factor, Level, PythonResult, Tree
+from .compiler import Compiler, Variable
+from .syntax import Name, Syntax, deparse
+from .terms import Term, expand
+
+MAX_COLUMNS_A_TERM = 10_000
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """The coded predictors. Their matrix is made last, once the network's size has been checked."""
+
+    coding: Coding
+    compiler: Compiler
+    formula: str | None = None
+
+    @property
+    def data(self) -> Data:
+        return self.compiler.data
+
+    def matrix(self) -> Floats:
+        if self.data.matrix is not None and self.data.matrix.dtype.kind in "fiub":
+            matrix = np.array(self.data.matrix, np.float64)
+            return _checked(matrix, self.coding.names, self.data)
+        return _matrix(self.compiler, self.coding.inputs, self.coding.names)
+
+
+@dataclass(frozen=True)
+class Targets:
+    response: Response
+    matrix: Floats
+
+
+def from_formula(
+    formula: object, data: object, context: Mapping[str, Any]
+) -> tuple[Inputs, Targets]:
+    if not isinstance(formula, str):
+        raise wrong_type("formula", "text such as 'y ~ a + b'", formula)
+    compiler = Compiler(_with_rows(Data("data", data)), context)
+    if compiler.data.frame is None:
+        raise TypeError("'data' needs named columns. For arrays, use train(X, y).")
+    try:
+        responses, terms, names = expand(formula, compiler.data.names)
+        compiler.data.locate([n.name for n in names if not compiler.knows(n.name)])
+        targets = _targets(compiler, responses)
+        return Inputs(_coding(compiler, terms), compiler, formula), targets
+    except RecursionError:
+        raise ValueError("'formula' is nested too deeply.") from None
+
+
+def from_arrays(X: object, y: object) -> tuple[Inputs, Targets]:
+    predictors, responses = _with_rows(Data("X", X)), _with_rows(Data("y", y, prefix="y"))
+    if predictors.rows != responses.rows:
+        raise ValueError(f"'X' has {predictors.rows} rows, but 'y' has {responses.rows}.")
+    compiler = Compiler(predictors, {})
+    if predictors.matrix is not None and predictors.matrix.dtype.kind in "fiub":
+        coding = Coding.plain(predictors.names)
+    else:
+        coding = _coding(compiler, [(Name(name),) for name in predictors.names])
+    targets = _targets(Compiler(responses, {}), [(name, Name(name)) for name in responses.names])
+    return Inputs(coding, compiler), targets
+
+
+def _with_rows(data: Data) -> Data:
+    if not data.rows or not data.width:
+        raise ValueError(f"'{data.argument}' has no {'columns' if data.rows else 'rows'}.")
+    return data
+
+
+def _coding(compiler: Compiler, terms: Sequence[Term]) -> Coding:
+    variables = {v: compiler.compile(v) for v in dict.fromkeys(itertools.chain(*terms))}
+    for syntax, variable in variables.items():
+        if variable.kind == "category":
+            compiler.factors[deparse(syntax)] = _factor(compiler, deparse(syntax), variable)
+    names: list[str] = []
+    trees: list[Tree] = []
+    for position, term in enumerate(terms):
+        parts = [_columns(compiler, syntax, variables[syntax], terms, position) for syntax in term]
+        if (count := math.prod(map(len, parts))) > MAX_COLUMNS_A_TERM:
+            raise ValueError(_too_many(":".join(map(deparse, term)), count))
+        # The first variable changes fastest.
+        for reversed_cell in itertools.product(*reversed(parts)):
+            cell = reversed_cell[::-1]
+            names.append(":".join(name for name, _ in cell))
+            trees.append(reduce(lambda a, b: Call("*", (a, b)), (tree for _, tree in cell)))
+    used = _columns_read(tree for variable in variables.values() for tree in variable.trees)
+    kinds = {name: compiler.kinds[name] for name in used}
+    if not kinds:
+        raise ValueError("'formula' has no predictor that is a column of the data.")
+    kinds.update({name: "number" for name, kind in kinds.items() if kind == "logical"})
+    return Coding(tuple(names), tuple(trees), kinds, compiler.factors)
+
+
+def _columns(
+    compiler: Compiler, syntax: Syntax, variable: Variable, terms: Sequence[Term], position: int
+) -> list[tuple[str, Tree]]:
+    """Give the named columns that a variable brings to the term at `position`."""
+    name = deparse(syntax)
+    if variable.kind != "category":
+        if len(variable.trees) == 1:
+            return [(name, variable.trees[0])]
+        return [(f"{name}{j}", tree) for j, tree in enumerate(variable.trees, 1)]
+    # The first level is left out if an earlier term covers the rest of this one.
+    rest = set(terms[position]) - {syntax}
+    covered = not rest or any(rest.issubset(term) for term in terms[:position])
+    levels = compiler.factors[name].levels[covered:]
+    return [(name + level, Level(name, level)) for level in levels]
+
+
+def _columns_read(trees: Iterable[object]) -> Iterator[str]:
+    for tree in trees:
+        if isinstance(tree, Column):
+            yield tree.name
+        elif isinstance(tree, Call):
+            yield from _columns_read(tree.arguments)
+        elif isinstance(tree, PythonResult):
+            yield from _columns_read([*tree.call.arguments, *tree.call.keywords.values()])
+
+
+def _labels(compiler: Compiler, name: str, variable: Variable) -> Labels:
+    labels = compiler.evaluator.labels(variable.trees[0])
+    if variable.levels is not None:
+        levels = list(dict.fromkeys(variable.levels))
+        codes = labels.recode(levels)
+        labels = Labels(np.where(codes < len(levels), codes, MISSING), levels, labels.from_numbers)
+    if labels.codes.min() == MISSING:
+        raise _unusable(name, "a missing value", int(labels.codes.argmin()), compiler.data)
+    return labels
+
+
+def _factor(compiler: Compiler, name: str, variable: Variable) -> Factor:
+    levels = _labels(compiler, name, variable).used()
+    if len(levels) == 1:
+        raise ValueError(f"The predictor {name} has only one level, {levels[0]!r}. Leave it out.")
+    return Factor(variable.trees[0], tuple(levels))
+
+
+def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]]) -> Targets:
+    names: list[str] = []
+    trees: list[Tree] = []
+    for given, syntax in responses:
+        name, variable = given or deparse(syntax), compiler.compile(syntax)
+        if variable.kind == "category":
+            if len(responses) > 1:
+                raise ValueError(f"The categorical response {name} must be the only response.")
+            return _class_targets(name, _labels(compiler, name, variable))
+        several = len(variable.trees) > 1
+        names += [f"{name}{j + 1}" if several else name for j in range(len(variable.trees))]
+        trees += variable.trees
+    if not names:
+        raise ValueError("'formula' has no response.")
+    matrix = _matrix(compiler, trees, names)
+    if len(names) == 1 and variable.kind == "logical":
+        return Targets(Response(tuple(names), "logical", ("FALSE", "TRUE")), matrix)
+    return Targets(Response(tuple(names)), matrix)
+
+
+def _class_targets(name: str, labels: Labels) -> Targets:
+    classes = _host.current.get().sort_labels(labels.used())
+    if len(classes) > MAX_COLUMNS_A_TERM:
+        raise ValueError(_too_many(name, len(classes)))
+    if len(classes) == 1:
+        raise ValueError(f"The response {name} has only one class, {classes[0]!r}.")
+    matrix = np.zeros((len(labels.codes), len(classes)), order="F")
+    matrix[np.arange(len(matrix)), labels.recode(classes)] = 1
+    response = Response(
+        tuple(classes), "number" if labels.from_numbers else "text", tuple(labels.levels)
+    )
+    return Targets(response, matrix)
+
+
+def _too_many(name: str, count: int) -> str:
+    return (
+        f"{name} would take {count} columns, and the limit is {MAX_COLUMNS_A_TERM}. "
+        "Is it an identifier, or numbers stored as text?"
+    )
+
+
+def _matrix(compiler: Compiler, trees: Sequence[Tree], names: Sequence[str]) -> Floats:
+    matrix = np.empty((compiler.data.rows, len(trees)), order="F")
+    for position, tree in enumerate(trees):
+        matrix[:, position] = compiler.evaluator.numbers(tree)
+    if first_non_finite(matrix):
+        # A gap in a column is the cause to name, though scale() spreads it to every row.
+        for name in dict.fromkeys(_columns_read(trees)):
+            if compiler.kinds[name] != "category":
+                _checked(compiler.evaluator.numbers(Column(name))[:, None], [name], compiler.data)
+        _checked(matrix, names, compiler.data)
+    return matrix
+
+
+def _checked(matrix: Floats, names: Sequence[str], data: Data) -> Floats:
+    if found := first_non_finite(matrix):
+        what = "a missing value or NaN" if np.isnan(matrix[found]) else "an infinite value"
+        raise _unusable(names[found[1]], what, found[0], data)
+    return matrix
+
+
+def _unusable(name: str, what: str, row: int, data: Data) -> ValueError:
+    return ValueError(
+        f"In '{data.argument}', {name} has {what} in {data.describe_row(row)}. "
+        "Drop or fill in such rows."
+    )

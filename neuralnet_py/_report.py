@@ -1,0 +1,59 @@
+"""A fit as tables and text."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ._functions import function_name
+from ._run import Run, lowest_error
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ._fit import Fit
+
+
+def _figures(runs: Sequence[Run]) -> list[str]:
+    return ["error", "reached_threshold", "steps"] + ["aic", "bic"] * (runs[0].aic is not None)
+
+
+def result_matrix(fit: "Fit") -> "pd.DataFrame":
+    import pandas as pd
+
+    figures = _figures(fit.runs)
+    columns = {
+        position: np.concatenate([[getattr(run, name) for name in figures], run.flat_weights])
+        for position, run in enumerate(fit.runs)
+        if run.converged
+    }
+    rows = [name.replace("_", ".") for name in figures] + fit.weight_names
+    return pd.DataFrame(columns, rows).rename_axis(columns="rep")
+
+
+def summary(runs: Sequence[Run]) -> "pd.DataFrame":
+    import pandas as pd
+
+    names = ["outcome", "converged", *_figures(runs)]
+    table = pd.DataFrame({name: [getattr(run, name) for run in runs] for name in names})
+    return table.rename_axis("rep")
+
+
+def describe(fit: "Fit") -> str:
+    network = fit.runs[0].network
+    converged = [run for run in fit.runs if run.converged]
+    best = min(converged or fit.runs, key=lowest_error)
+    activations = f"{function_name(network.act_fct)} units, " * bool(fit.hidden)
+    return "\n".join(
+        [
+            f"Neural network {'-'.join(map(str, network.sizes))} with {network.weight_count} weights"
+            + (f": {textwrap.shorten(fit.formula, 60, placeholder=' ...')}" if fit.formula else ""),
+            f"  {activations}{function_name(network.output_act_fct)} output, "
+            f"{function_name(network.err_fct)} error"
+            + (f", {fit.algorithm}" * bool(fit.algorithm)),
+            f"  {len(converged)} of {len(fit.runs)} repetition(s) converged",
+            f"  best: rep {fit.runs.index(best)}, error {best.error:.6g}, "
+            f"max|g| {best.reached_threshold:.3g}, {best.steps} steps ({best.outcome})",
+        ]
+    )
