@@ -1,6 +1,8 @@
 """R's neuralnet for Python: the same bytes, many times sooner."""
 
 from ._fit import Fit, NotConvergedError
+from ._model_file.fields import ModelFileError
+from ._model_file.reader import load
 from ._run import Run
 from ._settings import Option, algorithms, kernels
 from ._train import neuralnet, train
@@ -10,11 +12,13 @@ __all__ = [
     "ConvergenceWarning",
     "Fit",
     "FitWarning",
+    "ModelFileError",
     "NotConvergedError",
     "Option",
     "Run",
     "algorithms",
     "kernels",
+    "load",
     "neuralnet",
     "train",
 ]

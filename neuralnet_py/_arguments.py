@@ -2,8 +2,10 @@
 
 import math
 import numbers
+import os
 import reprlib
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -88,3 +90,9 @@ def mapping(name: str, value: object) -> dict[str, Any]:
     if not isinstance(value, Mapping):
         raise wrong_type(name, "a dict", value)
     return dict(value)
+
+
+def file_path(name: str, value: object) -> Path:
+    if not isinstance(value, (str, os.PathLike)) or not os.fspath(value):
+        raise wrong_type(name, "a file's path", value)
+    return Path(value).expanduser()

@@ -217,3 +217,7 @@ def _common_codes(left: Labels, right: Labels) -> list[Floats]:
 
 def is_logical(tree: Tree) -> bool:
     return isinstance(tree, Call) and (tree.function in COMPARISONS or tree.function in "!&|")
+
+
+def is_labels(tree: Tree, kinds: Mapping[str, str]) -> bool:
+    return isinstance(tree, Text) or (isinstance(tree, Column) and kinds[tree.name] == "category")

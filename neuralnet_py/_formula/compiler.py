@@ -23,6 +23,7 @@ from .._trees import (
     PythonResult,
     Text,
     Tree,
+    is_labels,
     is_logical,
 )
 from .syntax import Apply, Literal, Name, Syntax, deparse
@@ -169,13 +170,9 @@ class Compiler:
             if not self._is_constant(other):
                 raise _refusal(Apply(function, (left, right)), "it compares labels with numbers")
             trees[position] = Text(label(self._constant(other)))
-        if any(kind == "category" and not self._is_labels(tree) for kind, tree in sides):
+        if any(kind == "category" and not is_labels(tree, self.kinds) for kind, tree in sides):
             raise _refusal(Apply(function, (left, right)), "compare numbers without factor()")
         return _call(function, *trees)
-
-    def _is_labels(self, tree: Tree) -> bool:
-        is_column = isinstance(tree, Column) and self.kinds[tree.name] == "category"
-        return is_column or isinstance(tree, Text)
 
     def _identity(self, x: Syntax) -> Variable:
         return self.compile(x)
