@@ -40,7 +40,7 @@ class Network:
         inputs, *hidden, outputs = self.sizes
         layout = create("layout", inputs, hidden, len(hidden), outputs, 1)
         if self.fixed is not None:
-            positions = np.flatnonzero(self.fixed) + 1.0
+            positions = np.flatnonzero(self.fixed).astype(np.float64) + 1
             call(lib.nn_layout_exclude, layout, pointer(positions), len(positions), False, [], 0)
         return layout
 

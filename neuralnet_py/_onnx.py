@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from . import _atomic
+from ._core import Floats
 from ._fit import Fit
 from ._optional import extra
 from ._run import Run
@@ -19,7 +20,7 @@ _OPERATORS = {"linear": "Identity", "logistic": "Sigmoid", "tanh": "Tanh", "relu
 def export(fit: Fit, run: Run, path: object) -> ModelProto:
     network = run.network
     nodes: list[NodeProto] = []
-    constants = {}
+    constants: dict[str, Floats] = {}
     source, last = "inputs", len(run.weights)
     for layer, matrix in enumerate(run.weights, 1):
         name = "output_act_fct" if layer == last else "act_fct"
@@ -28,7 +29,9 @@ def export(fit: Fit, run: Run, path: object) -> ModelProto:
             raise ValueError(f"ONNX cannot hold a custom '{name}'.")
         constants |= {f"weights{layer}": matrix[1:], f"biases{layer}": matrix[0]}
         sums, target = f"sums{layer}", "outputs" if layer == last else f"units{layer}"
-        nodes.append(helper.make_node("Gemm", [source, f"weights{layer}", f"biases{layer}"], [sums]))
+        nodes.append(
+            helper.make_node("Gemm", [source, f"weights{layer}", f"biases{layer}"], [sums])
+        )
         nodes += _activation(function, sums, target)
         source = target
     if any("one" in node.input for node in nodes):

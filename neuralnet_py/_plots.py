@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -43,8 +44,8 @@ def plot_network(fit: Fit, run: Run, ax: Axes | None) -> Axes:
     _draw_weights(ax, run, units, biases)
     for points in units:
         area = min(500, 20000 / len(points) ** 1.5)
-        ax.scatter(*points.T, area, "white", edgecolors="black", zorder=3)
-    ax.scatter(*biases.T, 250, "0.9", edgecolors="black", zorder=3)
+        ax.scatter(points[:, 0], points[:, 1], area, "white", edgecolors="black", zorder=3)
+    ax.scatter(biases[:, 0], biases[:, 1], 250, "0.9", edgecolors="black", zorder=3)
     for x, y in biases:
         ax.text(x, y, "1", ha="center", va="center", zorder=4)
     for names, points, side in ((fit.input_names, units[0], -1), (fit.output_names, units[-1], 1)):
@@ -92,7 +93,7 @@ def plot_trace(runs: Sequence[Run], ax: Axes | None) -> Axes:
     if not traces:
         raise ValueError("This fit has no trace. Train it with trace=True.")
     ax = _axes(ax)
-    styles = {"error": "-", "reached_threshold": ":"}
+    styles: dict[str, Literal["-", ":"]] = {"error": "-", "reached_threshold": ":"}
     for position, trace in enumerate(traces):
         colour = f"C{position}" if len(traces) <= _MOST_RUNS_IN_COLOUR else "C0"
         for column, style in styles.items():

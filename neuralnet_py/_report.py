@@ -44,16 +44,19 @@ def describe(fit: "Fit") -> str:
     network = fit.runs[0].network
     converged = [run for run in fit.runs if run.converged]
     best = min(converged or fit.runs, key=lowest_error)
-    activations = f"{function_name(network.act_fct)} units, " * bool(fit.hidden)
-    return "\n".join(
-        [
-            f"Neural network {'-'.join(map(str, network.sizes))} with {network.weight_count} weights"
-            + (f": {textwrap.shorten(fit.formula, 60, placeholder=' ...')}" if fit.formula else ""),
-            f"  {activations}{function_name(network.output_act_fct)} output, "
-            f"{function_name(network.err_fct)} error"
-            + (f", {fit.algorithm}" * bool(fit.algorithm)),
-            f"  {len(converged)} of {len(fit.runs)} repetition(s) converged",
-            f"  best: rep {fit.runs.index(best)}, error {best.error:.6g}, "
-            f"max|g| {best.reached_threshold:.3g}, {best.steps} steps ({best.outcome})",
-        ]
+    heading = f"Neural network {'-'.join(map(str, network.sizes))}, {network.weight_count} weights"
+    if fit.formula:
+        heading += ": " + textwrap.shorten(fit.formula, 60, placeholder=" ...")
+    choices = [
+        fit.hidden and f"{function_name(network.act_fct)} units",
+        f"{function_name(network.output_act_fct)} output",
+        f"{function_name(network.err_fct)} error",
+        fit.algorithm,
+    ]
+    return (
+        f"{heading}\n"
+        f"  {', '.join(choice for choice in choices if choice)}\n"
+        f"  {len(converged)} of {len(fit.runs)} repetition(s) converged\n"
+        f"  best: rep {fit.runs.index(best)}, error {best.error:.6g}, "
+        f"max|g| {best.reached_threshold:.3g}, {best.steps} steps ({best.outcome})"
     )

@@ -20,13 +20,13 @@ def power(base: ArrayLike, exponent: ArrayLike) -> Floats:
     return result
 
 
-def modulo(left: ArrayLike, right: ArrayLike) -> Floats:
+def modulo(left: Floats, right: Floats) -> Floats:
     """R takes the remainder in long double, and then corrects it once."""
-    rest = np.asarray(left, np.longdouble) - np.floor(np.divide(left, right)) * np.longdouble(right)
+    rest = left - np.floor(left / right) * np.asarray(right, np.longdouble)
     return np.asarray(rest - np.floor(rest / right) * right, np.float64)
 
 
-def quotient(left: ArrayLike, right: ArrayLike) -> Floats:
+def quotient(left: Floats, right: Floats) -> Floats:
     return np.asarray(np.rint((left - modulo(left, right)) / right))
 
 

@@ -132,7 +132,7 @@ def _train(trainer: Trainer, starts: Sequence[Start], bar: Any = None) -> list[R
 
 
 def _advance_with_bar(trainer: Trainer, steppers: Sequence[Stepper], bar: Any) -> None:
-    """Advance in chunks of about one refresh. A run that ends early takes its rest off the total."""
+    """Advance a refresh at a time. A run that ends early takes its unused steps off the total."""
     chunk, counted = 1, dict.fromkeys(steppers, 0.0)
     while counted:
         began = time.perf_counter()

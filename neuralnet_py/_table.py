@@ -26,7 +26,7 @@ def set_table(target: Pointer, matrix: Matrix) -> object:
         lib.point_to_columns(columns, width, memory, step)
     else:
         target.stride = 1
-        memory = [pointer(np.require(column, requirements="CA")) for column in matrix]
+        memory = [pointer(np.require(column, requirements=("C", "A"))) for column in matrix]
         columns = ffi.new(_COLUMNS, memory)
     target.columns = columns
     return columns, memory

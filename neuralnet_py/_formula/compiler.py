@@ -44,9 +44,16 @@ _ALIASES = {
     **{f"np.{name}": name for name, _ in FUNCTIONS},
     **{f"np.arc{name}": f"a{name}" for name in ("sin", "cos", "tan")},
     **{f"np.{name}": name for name in ("mean", "sum", "median", "min", "max")},
-    **{"np.ceil": "ceiling", "np.minimum": "pmin", "np.maximum": "pmax", "np.where": "ifelse"},
-    **{"np.power": "^", "C": "factor", "as.factor": "factor", "as.double": "as.numeric"},
-    **{"(": "I", "as.integer": "trunc"},
+    "np.ceil": "ceiling",
+    "np.minimum": "pmin",
+    "np.maximum": "pmax",
+    "np.where": "ifelse",
+    "np.power": "^",
+    "C": "factor",
+    "as.factor": "factor",
+    "as.double": "as.numeric",
+    "(": "I",
+    "as.integer": "trunc",
 }
 
 

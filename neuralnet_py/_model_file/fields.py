@@ -76,6 +76,9 @@ class Field:
     def numbers(self, count: int) -> Floats:
         if not isinstance(self.value, list) or len(self.value) != count:
             raise self.damaged(f"a list of {count} numbers")
-        if set(map(type, self.value)) == {float} and np.isfinite(values := np.array(self.value)).all():
+        if (
+            set(map(type, self.value)) == {float}
+            and np.isfinite(values := np.array(self.value)).all()
+        ):
             return values
         return np.array([item.number() for item in self.items()])

@@ -1,0 +1,228 @@
+"""scikit-learn estimators over the same core."""
+
+import dataclasses
+import itertools
+import math
+import numbers
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from . import _arguments
+from ._coding import Coding, Response
+from ._core import ACTIVATIONS, Floats
+from ._early_stopping import train_with_patience
+from ._fit import Fit
+from ._functions import Function, check_function
+from ._job import Job, Start
+from ._labels import label
+from ._network import Network
+from ._optional import extra
+from ._run import Run, lowest_error
+from ._schedule import Schedule
+from ._settings import Control, Pair, Settings
+from ._starts import Layout
+from ._warnings import warn
+
+with extra("sklearn"):
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.model_selection import train_test_split
+    from sklearn.preprocessing import StandardScaler
+    from sklearn.utils import check_random_state
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+
+__all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
+
+_MOST_STEPS = 2**53
+
+
+class _NeuralNet(BaseEstimator):  # type: ignore[misc]
+    def __init__(
+        self,
+        hidden: int | Sequence[int] = 16,
+        *,
+        act_fct: Function = "tanh",
+        algorithm: str = "rprop+",
+        tol: float = 1e-3,
+        max_iter: int = 1000,
+        rep: int = 1,
+        learningrate: float | None = None,
+        learningrate_limit: Pair | None = None,
+        learningrate_factor: Pair | None = None,
+        control: Control | None = None,
+        early_stopping: bool = False,
+        validation_fraction: float = 0.15,
+        n_iter_no_change: int = 50,
+        random_state: Any = None,
+        threads: int | None = None,
+    ) -> None:
+        """Set the parameters, which docs/scikit-learn.md describes.
+
+        Args:
+            hidden: The units in each hidden layer; 0 for none.
+            tol: Training ends once no partial derivative of the mean error a row is larger.
+            max_iter: The most steps, each over all rows.
+            rep: How many starts to train. The one of lowest error is kept.
+            early_stopping: Whether to hold out `validation_fraction` of the rows, stop after
+                `n_iter_no_change` steps without a lower error on them, and keep the best weights.
+            random_state: Seeds the start weights and the validation split.
+
+        The others are those of `neuralnet_py.train`.
+        """
+        self.hidden = hidden
+        self.act_fct = act_fct
+        self.algorithm = algorithm
+        self.tol = tol
+        self.max_iter = max_iter
+        self.rep = rep
+        self.learningrate = learningrate
+        self.learningrate_limit = learningrate_limit
+        self.learningrate_factor = learningrate_factor
+        self.control = control
+        self.early_stopping = early_stopping
+        self.validation_fraction = validation_fraction
+        self.n_iter_no_change = n_iter_no_change
+        self.random_state = random_state
+        self.threads = threads
+
+    @property
+    def coefs_(self) -> list[Floats]:
+        return [layer[1:] for layer in self.fit_.runs[0].weights]
+
+    @property
+    def intercepts_(self) -> list[Floats]:
+        return [layer[0] for layer in self.fit_.runs[0].weights]
+
+    def _train(
+        self, X: Floats, targets: Floats, output: str, loss: str, strata: Any = None
+    ) -> Run:
+        random = check_random_state(self.random_state)
+        layout = Layout(X.shape[1], self.hidden, targets.shape[1], self.rep)
+        activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
+        network = Network(layout.sizes, activation, output, loss)
+        starts = [Start(_glorot(network, random)) for _ in range(layout.repetitions)]
+        schedule = Schedule(self.threads)
+        self.validation_errors_: list[float] | None = None
+        if _arguments.flag("early_stopping", self.early_stopping):
+            patience = _arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
+            X, held_X, targets, held_targets = self._split(X, targets, random, strata)
+            trainer = schedule.trainer(Job(network, self._settings(len(X)), X, targets))
+            judge = schedule.trainer(Job(network, Settings(), held_X, held_targets))
+            results = [train_with_patience(trainer, judge, start, patience) for start in starts]
+            run, self.validation_errors_, exhausted = min(results, key=lambda r: min(r.errors))
+            self.n_iter_ = len(self.validation_errors_)
+        else:
+            trainer = schedule.trainer(Job(network, self._settings(len(X)), X, targets))
+            run = min(schedule.run(trainer, starts), key=lowest_error)
+            self.n_iter_, exhausted = run.steps, not run.converged
+        if exhausted:
+            warn(
+                f"Training ended with the outcome {run.outcome!r} after {self.n_iter_} steps. "
+                "Standardise the data, raise 'max_iter' or 'tol', or use early_stopping=True.",
+                ConvergenceWarning,
+            )
+        self.loss_ = run.error / len(X)
+        return dataclasses.replace(run, net_result=None, _state=None)
+
+    def _settings(self, rows: int) -> Settings:
+        tol = _arguments.number("tol", self.tol)
+        if not 0 <= tol < math.inf:
+            raise ValueError(f"'tol' must be a finite number that is not negative, not {tol}.")
+        return Settings(
+            self.algorithm,
+            tol * rows,
+            _arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
+            self.learningrate_limit,
+            self.learningrate_factor,
+            self.learningrate,
+            self.control,
+        )
+
+    def _split(self, X: Floats, targets: Floats, random: Any, strata: Any) -> Any:
+        share = _arguments.number("validation_fraction", self.validation_fraction)
+        if not 0 < share < 1:
+            raise ValueError(f"'validation_fraction' must lie between 0 and 1, not {share}.")
+        return train_test_split(X, targets, test_size=share, random_state=random, stratify=strata)
+
+    def _keep(self, run: Run, response: Response) -> None:
+        default = [f"x{j}" for j in range(self.n_features_in_)]
+        coding = Coding.plain(list(getattr(self, "feature_names_in_", default)))
+        self.fit_ = Fit([run], coding, response, self.algorithm)
+
+    def _linear_outputs(self, X: Any) -> Floats:
+        check_is_fitted(self, "fit_")
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        run = self.fit_.runs[0]
+        network = dataclasses.replace(run.network, output_act_fct="linear")
+        return network.predict(run.flat_weights, X)[0]
+
+
+def _glorot(network: Network, random: Any) -> Floats:
+    """neuralnet's N(0, 1) starts saturate a unit that has many inputs."""
+    return np.concatenate(
+        [
+            random.uniform(-1, 1, (inputs + 1) * units) * math.sqrt(6 / (inputs + units))
+            for inputs, units in itertools.pairwise(network.sizes)
+        ]
+    )
+
+
+class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
+    """A network with a logistic output for each class, or one for two, trained on cross-entropy."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("'y' has only one class. A classifier needs two or more.")
+        levels = tuple(map(label, self.classes_))
+        if len(levels) == 2:
+            targets, response = codes[:, None], Response(levels[1:])
+        else:
+            targets = codes[:, None] == np.arange(len(levels))
+            numeric = isinstance(self.classes_[0], numbers.Real)
+            response = Response(levels, "number" if numeric else "text", levels)
+        self._keep(self._train(X, targets.astype(np.float64), "logistic", "ce", codes), response)
+        return self
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        # In logs, so that outputs which would all round to 0 or to 1 still rank the classes.
+        logits = self._linear_outputs(X)
+        logs = -np.logaddexp(0, np.hstack([logits, -logits]) if logits.shape[1] == 1 else -logits)
+        return np.asarray(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.exp(self.predict_log_proba(X))
+
+    def predict(self, X: Any) -> Any:
+        best = self.predict_log_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+
+class NeuralNetRegressor(RegressorMixin, _NeuralNet):  # type: ignore[misc]
+    """A network with linear outputs, trained on the squared error of standardised targets."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64, multi_output=True, y_numeric=True)
+        scaler = StandardScaler().set_output(transform="default")
+        targets = scaler.fit_transform(np.asarray(y, np.float64).reshape(len(y), -1))
+        run = self._train(X, targets, "linear", "sse")
+        # Folded into the last layer, the scaling goes wherever the weights are saved or exported.
+        last = run.weights[-1]
+        last *= scaler.scale_
+        last[0] += scaler.mean_
+        self._keep(run, Response(tuple(f"y{j}" for j in range(targets.shape[1]))))
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        outputs = self._linear_outputs(X)
+        return outputs[:, 0] if outputs.shape[1] == 1 else outputs
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
