@@ -96,9 +96,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     def intercepts_(self) -> list[Floats]:
         return [layer[0] for layer in self.fit_.runs[0].weights]
 
-    def _train(
-        self, X: Floats, targets: Floats, output: str, loss: str, strata: Any = None
-    ) -> Run:
+    def _train(self, X: Floats, targets: Floats, output: str, loss: str, strata: Any = None) -> Run:
         random = check_random_state(self.random_state)
         layout = Layout(X.shape[1], self.hidden, targets.shape[1], self.rep)
         activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
