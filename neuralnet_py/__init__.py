@@ -1,6 +1,7 @@
 """R's neuralnet for Python: the same bytes, many times sooner."""
 
 from ._fit import Fit, NotConvergedError
+from ._minimize import OptimizeResult, minimize
 from ._model_file.fields import ModelFileError
 from ._model_file.reader import load
 from ._run import Run
@@ -14,11 +15,13 @@ __all__ = [
     "FitWarning",
     "ModelFileError",
     "NotConvergedError",
+    "OptimizeResult",
     "Option",
     "Run",
     "algorithms",
     "kernels",
     "load",
+    "minimize",
     "neuralnet",
     "train",
 ]

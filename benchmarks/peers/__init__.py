@@ -18,11 +18,12 @@ from .task import Task, Trained
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = ROOT / ".env" / "peers" / "bin"
 PEERS = {"JAX": "with_jax", "PyTorch": "with_torch", "FANN": "with_fann", "RSNNS": "with_rsnns"}
-ONE_THREAD = {
+ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
-    "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
+    # XLA leaves AVX-512 unused unless asked, and is faster with it.
+    "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=512",
 }
 
 
@@ -67,7 +68,7 @@ def time_peer(
         input=pickle.dumps(task),
         capture_output=True,
         env=inherited
-        | ONE_THREAD
+        | ENVIRONMENT
         | {
             "PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}",
             "PYTHONPATH": str(ROOT),
