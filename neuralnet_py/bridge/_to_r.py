@@ -1,0 +1,97 @@
+"""A Python fit as an R object."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._coding import Coding
+from .._core import Floats
+from .._fit import Fit
+from .._network import Network
+from ._session import has_package, r_code, r_function
+from ._values import as_r, r_list, row_names
+
+
+def to_r(fit: Fit, data: pd.DataFrame | None = None) -> Any:
+    """Give an rpy2 list of class "nn" that holds the fit's numbers bit for bit.
+
+    Args:
+        fit: Any fit without custom functions.
+        data: Becomes the object's `data`. By default that is the coded training data.
+    """
+    if not isinstance(fit, Fit):
+        raise TypeError(f"'fit' must be a Fit, not {type(fit).__name__}.")
+    fill_fit = r_code()["fill_fit"]
+    about = {
+        "row_names": row_names(fit.index),
+        "is_logical": fit._response.kind is not None,
+        "hidden": np.array(fit.hidden or [0], float),
+        "algorithm": fit.algorithm,
+        "result_names": list(fit.result_matrix.index),
+    }
+    converted = fill_fit(_shell(fit), as_r(_fields(fit, data)), as_r(about))
+
+    from rpy2.robjects import ListVector
+
+    return ListVector(converted)
+
+
+def is_neuralnets(network: Network) -> bool:
+    """Whether neuralnet has the network's activation and error functions."""
+    return (
+        network.act_fct in ("logistic", "tanh")
+        and network.output_act_fct in ("linear", network.act_fct)
+        and isinstance(network.err_fct, str)
+    )
+
+
+def has_plain_inputs(fit: Fit) -> bool:
+    """Whether each input is a numeric column as it stands."""
+    plain = Coding.plain(fit.input_names)
+    return (fit._coding.inputs, fit._coding.columns) == (plain.inputs, plain.columns)
+
+
+def _shell(fit: Fit) -> Any:
+    """Give an R object with the fit's functions and, from neuralnetc, its coding and its runs."""
+    network = fit.runs[0].network
+    if is_neuralnets(network) and has_plain_inputs(fit) and not has_package("neuralnetc"):
+        is_linear = network.output_act_fct == "linear"
+        return r_code()["neuralnet_shell"](network.act_fct, network.err_fct, is_linear)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "model.json")
+        fit.save(path)
+        return r_function("neuralnetc", "read_model")(str(path))
+
+
+def _fields(fit: Fit, data: pd.DataFrame | None) -> dict[str, object]:
+    network = fit.runs[0].network
+    converged = [at for at, run in enumerate(fit.runs) if run.converged]
+    runs = [fit.runs[at] for at in converged]
+    fields: dict[str, object] = {
+        "model.list": {"response": fit.output_names, "variables": fit.input_names},
+        "exclude": None if network.fixed is None else np.flatnonzero(network.fixed) + 1.0,
+    }
+    if runs:
+        fields["weights"] = r_list([_reported(network, run.flat_weights) for run in runs])
+        fields["startweights"] = r_list([_reported(network, run.flat_startweights) for run in runs])
+        fields["result.matrix"] = fit.result_matrix.to_numpy()
+    if fit._job is not None:
+        if data is None:
+            coded = np.hstack([fit.response, fit.covariate])
+            data = pd.DataFrame(coded, fit.index, fit.output_names + fit.input_names)
+        fields |= {"response": fit.response, "covariate": fit.covariate}
+        if runs:
+            fields["net.result"] = r_list([run.net_result for run in runs])
+            generalized = [fit.generalized_weights(at).to_numpy() for at in converged]
+            fields["generalized.weights"] = r_list(generalized)
+    return fields if data is None else fields | {"data": data}
+
+
+def _reported(network: Network, weights: Floats) -> Any:
+    """neuralnet reports a weight that is fixed at 0 as missing."""
+    if network.fixed is not None:
+        weights = np.where(network.fixed & (weights == 0), np.nan, weights)
+    return r_list(network.split(weights))

@@ -1,0 +1,141 @@
+"""to_r, from_r and the values beneath them."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+import neuralnet_py
+from neuralnet_py import bridge
+from neuralnet_py.bridge import _to_r
+from neuralnet_py.bridge._fields import same_bytes
+from neuralnet_py.bridge._session import r_code
+from neuralnet_py.bridge._values import as_r, from_r_value
+
+CALLS = {
+    "regression": ("y ~ a + b", {"hidden": (3, 2), "rep": 2, "likelihood": True}),
+    "no hidden layer": ("y + size ~ a + b", {"hidden": 0}),
+    "one predictor": ("y ~ a", {"act_fct": "tanh"}),
+    "classes": ("kind ~ a + b", {"hidden": 3, "linear_output": False, "err_fct": "ce"}),
+    "logical": ("flag ~ a + b", {"linear_output": False}),
+    "fixed weights": ("y ~ a + b", {"exclude": [1.0, 4.0], "constant_weights": 0.5}),
+}
+
+
+@pytest.fixture(params=["numbered", "named"])
+def rows(frame, request):
+    # Sorted, as neuralnet mislabels classes that are not first seen in order.
+    rows = frame.sort_values("kind", ignore_index=True)
+    return rows.rename(index="row {}".format) if request.param == "named" else rows
+
+
+@pytest.fixture(params=CALLS)
+def pair(request, rows, r):
+    """The real neuralnet's fit and ours."""
+    formula, arguments = CALLS[request.param]
+    arguments = arguments | {"threshold": 0.1}
+    spelt = {name.replace("_", "."): value for name, value in arguments.items()}
+    real = r(
+        "set.seed(1); do.call(neuralnet::neuralnet, arguments)",
+        arguments=spelt | {"formula": formula, "data": rows},
+    )
+    with bridge.r_arithmetic():
+        return real, neuralnet_py.neuralnet(formula, rows, seed=1, **arguments)
+
+
+def differing_fields(expected, actual):
+    agreement = r_code()["fit_agreement"](expected, actual)
+    return [name for name, agrees in zip(agreement.names, agreement, strict=True) if not agrees]
+
+
+@pytest.mark.parametrize("has_neuralnetc", [True, False])
+def test_to_r_gives_neuralnets_object(pair, rows, r, monkeypatch, has_neuralnetc):
+    monkeypatch.setattr(_to_r, "has_package", lambda _: has_neuralnetc)
+    real, fit = pair
+    with bridge.r_arithmetic():
+        converted = bridge.to_r(fit, rows)
+    assert differing_fields(real, converted) == []
+    assert list(converted.names) == list(real.names)
+    assert ("neuralnetc" in converted.rclass) == has_neuralnetc
+    r("pdf(NULL); neuralnet::gwplot(nn); dev.off()", nn=converted)
+
+
+def test_from_r_gives_our_fit(pair, rows):
+    real, fit = pair
+    converted = bridge.from_r(real)
+    pd.testing.assert_frame_equal(converted.result_matrix, fit.result_matrix, check_exact=True)
+    for at, run in enumerate(fit.runs):
+        assert same_bytes(converted.runs[at].startweights, run.startweights)
+        assert same_bytes(converted.runs[at].net_result, run.net_result)
+        assert same_bytes(converted.predict(rows.iloc[:, ::-1], rep=at), run.net_result)
+    assert same_bytes(pickle.loads(pickle.dumps(converted)).weights, fit.weights)
+
+
+def test_there_and_back(pair, rows):
+    real, _ = pair
+    assert differing_fields(real, bridge.to_r(bridge.from_r(real), rows)) == []
+
+
+def test_from_r_mends_neuralnets_labels(r):
+    nn = r("""
+        set.seed(1)
+        neuralnet::neuralnet(Species ~ ., iris[150:1, ], 3, threshold = 0.1, linear.output = FALSE)
+    """)
+    classes = bridge.from_r(nn).predict(type="class")
+    assert np.mean(classes == np.array(list(r("as.character(iris$Species[150:1])")))) > 0.9
+
+
+def test_coded_predictors_and_unconverged_runs_cross_both_ways(frame, r):
+    with pytest.warns(neuralnet_py.ConvergenceWarning):
+        fit = neuralnet_py.neuralnet(
+            "y ~ log(size) + colour", frame, 2, act_fct="relu", rep=6, stepmax=60, seed=1
+        )
+    assert fit.converged
+    nn = bridge.to_r(fit)
+    assert same_bytes(from_r_value(r("predict(nn, frame)", nn=nn, frame=frame)), fit.predict(frame))
+    back = bridge.from_r(nn)
+    assert [run.outcome for run in back.runs] == [run.outcome for run in fit.runs]
+    assert same_bytes([run.weights for run in back.runs], [run.weights for run in fit.runs])
+    assert same_bytes(back.predict(frame), fit.predict(frame))
+
+
+def test_what_cannot_cross_is_refused(frame, r):
+    custom = neuralnet_py.neuralnet("y ~ a", frame, act_fct=(np.sin, np.cos), seed=1)
+    with pytest.raises(ValueError, match="act_fct"):
+        bridge.to_r(custom)
+    with pytest.raises(TypeError, match="'fit'"):
+        bridge.to_r(frame)
+    with pytest.raises(TypeError, match="'nn'"):
+        bridge.from_r(r("list(1)"))
+    fit = "suppressWarnings(neuralnet::neuralnet(y ~ a, frame, {}))".format
+    with pytest.raises(ValueError, match=r"act\.fct"):
+        bridge.from_r(r(fit("act.fct = function(x) sin(x), threshold = 1"), frame=frame))
+    with pytest.raises(neuralnet_py.NotConvergedError):
+        bridge.from_r(r(fit("stepmax = 2"), frame=frame))
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(arrays(np.float64, array_shapes(max_dims=2), elements=st.floats()))
+def test_floats_keep_their_bits(values):
+    assert from_r_value(as_r(values)).tobytes() == values.tobytes()
+
+
+def test_columns_keep_their_type_and_gaps(r):
+    frame = pd.DataFrame(
+        {
+            "big": [2**40, 1],
+            "whole": pd.array([1, None], "Int64"),
+            "real": np.array([0.5, np.nan], np.float32),
+            "logical": pd.array([True, None], "boolean"),
+            "text": ["é", None],
+            "factor": pd.Categorical(["b", None], ["b", "a"], ordered=True),
+        }
+    )
+    expected = """data.frame(
+        big = c(2^40, 1), whole = c(1L, NA), real = c(0.5, NA), logical = c(TRUE, NA),
+        text = c("\\u00e9", NA), factor = ordered(c("b", NA), c("b", "a")))"""
+    assert r(f"identical(frame, {expected})", frame=frame)[0]

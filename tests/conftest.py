@@ -1,0 +1,10 @@
+"""What every folder of tests shares."""
+
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return Path(__file__).resolve().parent.parent
