@@ -1,0 +1,33 @@
+/* The evaluation that has neuralnet's operations, in neuralnet's order. */
+#ifndef NN_EXACT_PASS_H
+#define NN_EXACT_PASS_H
+
+#include "forward.h"
+
+typedef struct {
+  nn_forward forward;
+  const double *targets; /* whole, and column-major */
+  double *outputs;       /* likewise, of the last evaluation */
+  double *gradient;
+  double *scratch;      /* a block of the widest layer */
+  double *layer_buffer; /* any one layer's weights */
+  size_t evaluations;
+} nn_exact_pass;
+
+/* Borrows `targets`. */
+void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra algebra,
+                   const double *targets, nn_arena *arena);
+/* Fills `outputs` and `gradient`. False if stopped. */
+bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pacer);
+
+/* loss.c. These two go by `outputs`. The first is false if stopped. */
+bool nn_exact_error(const nn_exact_pass *pass, double *error);
+double nn_exact_worst_miss(const nn_exact_pass *pass);
+/* Replaces the block's outputs by their deltas. False if stopped. */
+bool nn_exact_output_deltas(nn_exact_pass *pass);
+
+/* generalized_weights.c: fills the rows of the block in hand. `spare` is as large as `scratch`. */
+void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, double *spare,
+                                  double *whole);
+
+#endif

@@ -1,0 +1,32 @@
+/* The slope of each output's log-odds in each input (Intrator and Intrator, 2001). */
+#include "exact_pass.h"
+
+void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, double *spare,
+                                  double *whole) {
+  const nn_forward *forward = &pass->forward;
+  const nn_layout *layout = forward->problem->layout;
+  const size_t rows = forward->rows, all_rows = forward->problem->rows;
+  const size_t last = layout->layer_count - 1, output_count = layout->sizes[last + 1];
+
+  double *odds_slopes = nn_forward_outputs(forward, last);
+  for (size_t i = 0; i < rows * output_count; i++) pass->scratch[i] = 1;
+  nn_forward_times_slope(forward, last, pass->scratch, pass->scratch);
+  for (size_t i = 0; i < rows * output_count; i++) {
+    odds_slopes[i] = pass->scratch[i] / (odds_slopes[i] * (1 - odds_slopes[i]));
+  }
+
+  for (size_t k = 0; k < output_count; k++) {
+    nn_matrix deltas = {odds_slopes + k * rows, rows, 1, false};
+    const double *of_output = weights + layout->first_weight[last] + k * (layout->sizes[last] + 1);
+    nn_matrix layer = {of_output + 1, layout->sizes[last], 1, false};
+    for (size_t l = last; l > 0; l--) {
+      double *next = l % 2 ? pass->scratch : spare;
+      nn_tcrossprod(&forward->algebra, deltas, layer, next, rows);
+      nn_forward_times_slope(forward, l - 1, next, next);
+      deltas = (nn_matrix){next, rows, layout->sizes[l], false};
+      layer = nn_without_bias(layout, weights, l - 1, pass->layer_buffer);
+    }
+    double *out = whole + k * layout->sizes[0] * all_rows + forward->first;
+    nn_tcrossprod(&forward->algebra, deltas, layer, out, all_rows);
+  }
+}

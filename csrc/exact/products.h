@@ -1,0 +1,43 @@
+/* R's three matrix products, by the route that R would take, since the route changes the bits. */
+#ifndef NN_PRODUCTS_H
+#define NN_PRODUCTS_H
+
+#include "../simd/kernel.h"
+
+#include <pthread.h>
+
+typedef struct {
+  nn_arithmetic arithmetic;
+  const nn_kernel *kernel;
+  pthread_mutex_t *blas_lock; /* not every BLAS is thread-safe; NULL with one thread */
+} nn_algebra;
+
+/* A column-major matrix. */
+typedef struct {
+  const double *values;
+  size_t rows, columns;
+  bool is_moderate; /* known to pass nn_is_moderate, which saves a scan */
+} nn_matrix;
+
+static inline bool nn_algebra_is_built_in(const nn_algebra *algebra) {
+  return algebra->arithmetic.matprod == NN_MATPROD_BUILT_IN;
+}
+
+/* Whether the values are so far from overflow that none of R's tests for NaN and Inf can fire. */
+bool nn_is_moderate(const nn_algebra *algebra, const double *values, size_t count);
+
+/* x %*% y */
+void nn_product(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out);
+/* tcrossprod(x, y). The columns of `out` are `out_step` apart: x.rows, unless the algebra is the
+ * built-in one. */
+void nn_tcrossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out,
+                   size_t out_step);
+/* crossprod(x, y), into zeros. The built-in algebra adds to what is there, so it can take the rows
+ * a block at a time. */
+void nn_crossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out);
+
+/* probe.c: whether the host's BLAS rounds as the built-in products do, on the products of this
+ * network and number of rows. */
+bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows);
+
+#endif

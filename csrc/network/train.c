@@ -1,0 +1,143 @@
+/* Shares the work among threads: whole runs where there are several, and otherwise rows. */
+#include "network.h"
+#include "problem.h"
+
+/* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
+static const double SECONDS_ALONE = 0.002;
+/* Beyond this many values, one exact pass a thread would take too much memory. */
+enum { MOST_VALUES_A_THREAD = 1 << 22, STEP_WORK = 2000 };
+
+typedef struct {
+  nn_network *network;
+  nn_run *const *runs;
+  double *last_steps; /* at which each run stops for now */
+  size_t run_count;
+  atomic_size_t next_run;
+  nn_vigil vigil;
+  pthread_mutex_t lock; /* for the BLAS, and for the two below */
+  nn_status status;
+  nn_message *message;
+} job;
+
+static void fail(job *self, nn_status status, const nn_message *message) {
+  pthread_mutex_lock(&self->lock);
+  if (self->status == NN_OK) {
+    self->status = status;
+    if (status == NN_UNSOUND) *self->message = *message;
+  }
+  pthread_mutex_unlock(&self->lock);
+  atomic_store(&self->vigil.stopped, true);
+}
+
+/* True once the run has gone as far as it should. */
+static bool advance(job *self, size_t index, size_t thread, double deadline, nn_pacer *pacer) {
+  nn_run *run = self->runs[index];
+  nn_message message;
+  while (run->outcome == NN_RUNNING && run->state.is.step < self->last_steps[index]) {
+    if (deadline < INFINITY && nn_seconds() > deadline) return false;
+    nn_status status = NN_STOPPED;
+    if (nn_pace(pacer, STEP_WORK)) {
+      status = nn_network_step(self->network, self->network->workers[thread], run, pacer, &message);
+    }
+    if (status != NN_OK) {
+      fail(self, status, &message);
+      return false;
+    }
+  }
+  return true;
+}
+
+static void advance_in_order(job *self, double deadline, nn_pacer *pacer) {
+  while (self->next_run < self->run_count && advance(self, self->next_run, 0, deadline, pacer)) {
+    self->next_run++;
+  }
+}
+
+static void take_runs(void *context, size_t task, size_t thread, nn_pacer *pacer) {
+  (void)task;
+  job *self = context;
+  size_t index;
+  while ((index = atomic_fetch_add(&self->next_run, 1)) < self->run_count) {
+    if (!advance(self, index, thread, INFINITY, pacer)) return;
+  }
+}
+
+static void share_runs(job *self, size_t most_threads, nn_pacer *pacer) {
+  nn_worker **workers = self->network->workers;
+  size_t threads = 0;
+  while (threads < most_threads && nn_network_worker(self->network, threads)) {
+    workers[threads++]->exact.forward.algebra.blas_lock = &self->lock;
+  }
+  nn_pool *pool = nn_pool_start(threads, threads, take_runs, self, &self->vigil);
+  pool ? nn_pool_round(pool, pacer) : take_runs(self, 0, 0, pacer);
+  nn_pool_stop(pool);
+  for (size_t i = 0; i < threads; i++) workers[i]->exact.forward.algebra.blas_lock = NULL;
+}
+
+static void share_rows(job *self, size_t threads, nn_pacer *pacer) {
+  nn_worker *worker = self->network->workers[0];
+  if (self->network->method != NN_EXACT_ONLY) {
+    nn_fast_start_threads(&worker->fast, threads, &self->vigil, &worker->arena);
+  }
+  advance_in_order(self, INFINITY, pacer);
+  nn_fast_stop_threads(&worker->fast);
+}
+
+static void share(job *self, size_t threads, nn_pacer *pacer) {
+  const nn_network *network = self->network;
+  const nn_layout *layout = network->problem.layout;
+  size_t runs_left = self->run_count - self->next_run;
+  size_t blocks = network->method == NN_EXACT_ONLY ? 1 : network->fast_data.block_count;
+  bool is_large =
+      !nn_algebra_is_built_in(&network->workers[0]->exact.forward.algebra) &&
+      network->problem.rows > MOST_VALUES_A_THREAD / (layout->sizes[0] + layout->unit_count);
+  /* Runs differ in length, so a few of them keep threads less busy than many blocks do. */
+  if (runs_left == 1 || is_large || (blocks >= 8 * threads && runs_left < 4 * threads)) {
+    share_rows(self, threads, pacer);
+  } else {
+    share_runs(self, nn_fewer(threads, runs_left), pacer);
+  }
+}
+
+static nn_status check_runs(const nn_network *network, nn_run *const *runs, size_t run_count,
+                            nn_message *message) {
+  const nn_layout *layout = network->problem.layout;
+  for (size_t i = 0; i < run_count; i++) {
+    bool fits = runs[i]->weight_count == layout->weight_count &&
+                runs[i]->state.count == layout->free_count &&
+                runs[i]->settings.algorithm == network->algorithm;
+    for (size_t j = 0; fits && j < layout->free_count; j++)
+      fits = !layout->fixed[runs[i]->positions[j]];
+    if (!fits) return nn_fail(message, NN_INVALID, "A run does not belong to this network.");
+  }
+  return NN_OK;
+}
+
+nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, double steps,
+                   size_t threads, nn_message *message) {
+  if (threads < 1) return nn_fail(message, NN_INVALID, "'threads' must be at least 1.");
+  if (check_runs(network, runs, run_count, message) != NN_OK) return NN_INVALID;
+  nn_arena arena = {0};
+  job self = {.network = network,
+              .runs = runs,
+              .last_steps = nn_arena_matrix(&arena, run_count, 1),
+              .run_count = run_count,
+              .lock = PTHREAD_MUTEX_INITIALIZER,
+              .message = message};
+  if (arena.failed || !nn_network_worker(network, 0)) {
+    nn_arena_free(arena);
+    return nn_fail_for_memory(message);
+  }
+  for (size_t i = 0; i < run_count; i++) self.last_steps[i] = runs[i]->state.is.step + steps;
+
+  nn_pacer pacer = nn_vigil_begin(&self.vigil, &network->problem);
+  threads = nn_problem_has_callback(&network->problem) ? 1 : nn_fewer(threads, NN_MAX_THREADS);
+  advance_in_order(&self, threads > 1 ? nn_seconds() + SECONDS_ALONE : INFINITY, &pacer);
+  if (self.status == NN_OK && self.next_run < run_count) share(&self, threads, &pacer);
+
+  pthread_mutex_destroy(&self.lock);
+  nn_arena_free(arena);
+  /* The front may have asked to stop while the last run was ending. */
+  if (self.status == NN_UNSOUND || !atomic_load(&self.vigil.stopped)) return self.status;
+  return nn_fail_as_stopped(message);
+}

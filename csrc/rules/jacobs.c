@@ -1,0 +1,86 @@
+/* Jacobs' adaptive rates, as Janet et al. modify them in "Shocking", Eq. 1 and 2. `memory` holds
+ * the average gradient f. */
+#include "rule.h"
+
+const nn_option_range nn_jacobs_options[] = {
+    [NN_JACOBS_THETA] = {.option = {.name = "theta",
+                                    .help = "the weight of the past in the average gradient",
+                                    .initial = 0.1},
+                         .lowest = 0,
+                         .highest = 1},
+    [NN_JACOBS_KAPPA] = {.option = {.name = "kappa",
+                                    .help = "the factor by which a rate grows",
+                                    .initial = 1.1},
+                         .lowest = 1,
+                         .highest = DBL_MAX},
+    [NN_JACOBS_PHI] = {.option = {.name = "phi",
+                                  .help = "the factor by which a rate shrinks",
+                                  .initial = 0.5},
+                       .lowest = 0,
+                       .highest = 1,
+                       .above_lowest = true},
+    [NN_JACOBS_MAX_RATE] = {.option = {.name = "max_rate",
+                                       .help = "a rate this large grows no further",
+                                       .initial = 10},
+                            .lowest = 0,
+                            .highest = INFINITY,
+                            .above_lowest = true},
+    [NN_SHOCKING_MRI] = {.option = {.name = "mri",
+                                    .help =
+                                        "the steps after a shock before slowness brings another",
+                                    .initial = 100},
+                         .lowest = 1,
+                         .highest = INFINITY,
+                         .whole = true},
+    [NN_SHOCKING_MRS] = {.option = {.name = "mrs",
+                                    .help = "the fall in error a step that counts as slow",
+                                    .initial = 0.01},
+                         .lowest = 0,
+                         .highest = INFINITY},
+};
+
+void nn_jacobs_init(nn_rule_state *state, const nn_settings *settings) {
+  /* The gradient is a sum over rows, so no one rate suits all data. Unless the user gives one, take
+   * the rate that would move the steepest weight by 0.1. */
+  double steepest = 1;
+  for (size_t i = 0; i < state->count; i++) steepest = nn_max(steepest, fabs(state->gradient[i]));
+  state->is.first_rate = isnan(settings->learningrate) ? 0.1 / steepest : settings->learningrate;
+  state->is.last_shock = state->is.step;
+  nn_jacobs_reset(state);
+}
+
+void nn_jacobs_reset(nn_rule_state *state) {
+  for (size_t i = 0; i < state->count; i++) state->rates[i] = state->is.first_rate;
+}
+
+void nn_jacobs_adapt(nn_rule_state *state, const nn_settings *settings) {
+  const double max_rate = nn_rule_option(settings, NN_JACOBS_MAX_RATE);
+  const double factors[] = {nn_rule_option(settings, NN_JACOBS_PHI), 1,
+                            nn_rule_option(settings, NN_JACOBS_KAPPA)};
+  for (size_t i = 0; i < state->count; i++) {
+    int agrees = state->gradient[i] * state->memory[i] > 0;
+    state->rates[i] *= factors[agrees + (agrees & (state->rates[i] < max_rate))];
+  }
+}
+
+void nn_jacobs_step(nn_rule_state *state, const nn_settings *settings) {
+  const double theta = nn_rule_option(settings, NN_JACOBS_THETA);
+  for (size_t i = 0; i < state->count; i++) {
+    state->memory[i] = theta * state->memory[i] + (1 - theta) * state->gradient[i];
+    state->move[i] = -state->rates[i] * state->gradient[i];
+  }
+}
+
+static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+  nn_jacobs_adapt(state, settings);
+  nn_jacobs_step(state, settings);
+  return NN_RUNNING;
+}
+
+const nn_rule nn_jacobs = {
+    .name = "jacobs",
+    .options = nn_jacobs_options,
+    .option_count = NN_SHOCKING_MRI, /* those before it */
+    .init = nn_jacobs_init,
+    .update = update,
+};

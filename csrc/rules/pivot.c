@@ -1,0 +1,47 @@
+/* What the forms of GRprop share: one weight, the pivot, gets its rate from all the others. */
+#include "rule.h"
+
+enum { CORRECT_ALWAYS, CORRECT_WHEN_NEEDED };
+
+const nn_option_range nn_grprop_options[] = {
+    [NN_GRPROP_PIVOT] = {.option = {.name = "pivot",
+                                    .help = "the smallest absolute gradient, or the smallest rate",
+                                    .choices = {"sag", "slr"}}},
+    [NN_GRPROP_DELTA] = {.option = {.name = "delta",
+                                    .help = "the slope that the pivot's rate aims at",
+                                    .initial = 1e-6},
+                         .lowest = 0,
+                         .highest = DBL_MAX,
+                         .above_lowest = true},
+    [NN_GRPROP_CORRECT] = {.option = {.name = "correct",
+                                      .help = "on every step, or only if the slope is above -delta",
+                                      .choices = {"always", "needed"}}},
+};
+
+size_t nn_pivot(const nn_rule_state *state, nn_pivot_kind kind) {
+  const double *keys = kind == NN_PIVOT_SAG ? state->gradient : state->rates;
+  size_t pivot = 0;
+  while (state->gradient[pivot] == 0) pivot++;
+  double smallest = fabs(keys[pivot]);
+  for (size_t i = pivot + 1; i < state->count; i++) {
+    if (fabs(keys[i]) < smallest && state->gradient[i] != 0) smallest = fabs(keys[pivot = i]);
+  }
+  return pivot;
+}
+
+size_t nn_grprop_prepare(nn_rule_state *state, const nn_settings *settings, double (*term)(double),
+                         double *others) {
+  nn_rprop_adapt(state, settings);
+  size_t pivot = nn_pivot(state, (nn_pivot_kind)nn_rule_option(settings, NN_GRPROP_PIVOT));
+  double sum = 0;
+  for (size_t i = 0; i < state->count; i++) {
+    if (i != pivot) sum += state->rates[i] * term(state->gradient[i]);
+  }
+  *others = sum;
+  return pivot;
+}
+
+bool nn_grprop_corrects(const nn_settings *settings, double plain_slope) {
+  return nn_rule_option(settings, NN_GRPROP_CORRECT) == CORRECT_ALWAYS ||
+         plain_slope > -nn_rule_option(settings, NN_GRPROP_DELTA);
+}

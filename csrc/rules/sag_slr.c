@@ -1,0 +1,97 @@
+/* GRprop as neuralnet has it: Eq. 1 of Bailey (2015), with the pivot's rate clamped to the limits
+ * and kept. The clamp is what stalls it in that paper's Figure 3. */
+#include "rule.h"
+
+static const double DELTA = 1e-6;
+
+static nn_outcome update(nn_rule_state *state, const nn_settings *settings, nn_pivot_kind kind) {
+  nn_rprop_adapt(state, settings);
+  size_t pivot = nn_pivot(state, kind);
+  long double others = 0; /* as R's sum() */
+  for (size_t i = 0; i < state->count; i++) {
+    if (i != pivot && state->gradient[i] != 0) others += state->rates[i] * state->gradient[i];
+  }
+  double rate = -((double)others + DELTA) / state->gradient[pivot];
+  state->rates[pivot] = nn_min(settings->rate_max, nn_max(settings->rate_min, rate));
+  state->is.clamped_pivots += state->rates[pivot] != rate;
+  nn_rprop_step(state);
+  return NN_RUNNING;
+}
+
+static double coming_rate(const nn_rule_state *state, const nn_settings *settings, size_t i) {
+  return nn_adapted_rate(state->rates[i], state->memory[i] * state->gradient[i], settings);
+}
+
+/* Whether the pivot's rate lies beyond a limit for every gradient within the bound. */
+static bool is_clamped(const nn_rule_state *state, const nn_settings *settings, const double *bound,
+                       size_t pivot) {
+  double sum = DELTA, size = DELTA, doubt = 0;
+  for (size_t i = 0; i < state->count; i++) {
+    double rate = i == pivot ? 0 : coming_rate(state, settings, i);
+    sum += rate * state->gradient[i];
+    size += rate * fabs(state->gradient[i]);
+    doubt += rate * bound[i];
+  }
+  /* The margins cover the rounding of both sums, and of the quotient. */
+  doubt = 1.01 * doubt + (double)(state->count + 4) * 2 * DBL_EPSILON * size;
+  double top = -sum * nn_sign(state->gradient[pivot]), bottom = fabs(state->gradient[pivot]);
+  return (top + doubt) / (bottom - bound[pivot]) < 0.99 * settings->rate_min ||
+         (top - doubt) / (bottom + bound[pivot]) > 1.01 * settings->rate_max;
+}
+
+static bool sag_is_decided(const nn_rule_state *state, const nn_settings *settings,
+                           const double *bound) {
+  size_t pivot = nn_pivot(state, NN_PIVOT_SAG);
+  double ceiling = fabs(state->gradient[pivot]) + bound[pivot];
+  for (size_t i = 0; i < state->count; i++) {
+    double gradient = fabs(state->gradient[i]);
+    if (gradient - bound[i] <= ceiling && gradient != 0 && i != pivot) return false;
+  }
+  return is_clamped(state, settings, bound, pivot);
+}
+
+static bool slr_is_decided(const nn_rule_state *state, const nn_settings *settings,
+                           const double *bound) {
+  /* These rules never read their last move, so it can hold the rates to come. */
+  nn_rule_state coming = *state;
+  coming.rates = state->move;
+  for (size_t i = 0; i < state->count; i++) coming.rates[i] = coming_rate(state, settings, i);
+  return is_clamped(state, settings, bound, nn_pivot(&coming, NN_PIVOT_SLR));
+}
+
+/* The weight that keeps the run from converging has a rate that will not move it. */
+static bool is_stalled(const nn_rule_state *state, const nn_settings *settings) {
+  size_t steepest = 0;
+  for (size_t i = 1; i < state->count; i++) {
+    if (fabs(state->gradient[i]) > fabs(state->gradient[steepest])) steepest = i;
+  }
+  return state->is.step > 1 && state->rates[steepest] <= 10 * settings->rate_min;
+}
+
+static nn_outcome sag_update(nn_rule_state *state, const nn_settings *settings) {
+  return update(state, settings, NN_PIVOT_SAG);
+}
+
+static nn_outcome slr_update(nn_rule_state *state, const nn_settings *settings) {
+  return update(state, settings, NN_PIVOT_SLR);
+}
+
+const nn_rule nn_sag = {
+    .name = "sag",
+    .in_neuralnet = true,
+    .reads = NN_READS_PRODUCTS,
+    .init = nn_rprop_init,
+    .update = sag_update,
+    .is_decided = sag_is_decided,
+    .is_stalled = is_stalled,
+};
+
+const nn_rule nn_slr = {
+    .name = "slr",
+    .in_neuralnet = true,
+    .reads = NN_READS_PRODUCTS,
+    .init = nn_rprop_init,
+    .update = slr_update,
+    .is_decided = slr_is_decided,
+    .is_stalled = is_stalled,
+};

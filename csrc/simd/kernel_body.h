@@ -1,0 +1,18 @@
+/* One kernel. The including file defines KERNEL, KERNEL_NAME, TARGET, LANES, UNIT_BLOCK (the units
+ * whose sums fit in registers), MIN, MAX, DIFFERING_LANES and, if the processor has it, FUSED. */
+#include "exact_elementwise.h"
+#include "exact_products.h"
+#include "fast_tile.h"
+
+const nn_kernel KERNEL = {
+    .name = KERNEL_NAME,
+    .tile = run_tile,
+    .fold = fold_lanes,
+    .add = add_terms,
+    .product = exact_product,
+    .add_crossproduct = exact_add_crossproduct,
+    .logistic = exact_logistic,
+    .times_slope = exact_times_slope,
+    .subtract = exact_subtract,
+    .largest = largest_magnitude,
+};

@@ -1,0 +1,95 @@
+/* Vectors of LANES doubles, in the vector extension of GCC and Clang. */
+#ifndef NN_VECTOR_H
+#define NN_VECTOR_H
+
+typedef double vec __attribute__((vector_size(8 * LANES)));
+typedef uint64_t bits __attribute__((vector_size(8 * LANES)));
+typedef int64_t mask __attribute__((vector_size(8 * LANES)));
+
+#define FUNCTION static TARGET
+#define INLINE static inline TARGET __attribute__((always_inline))
+
+/* A loop of constant length over values that must stay in registers. */
+#ifdef __clang__
+#define NN_UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#else
+#define NN_UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
+#endif
+
+/* Vectors worked on side by side, which hides the latency of each. */
+enum { GROUP = 4, GROUP_ROWS = GROUP * LANES };
+
+INLINE vec splat(double x) { return x - (vec){0}; }
+
+INLINE vec load(const double *from) {
+  vec v;
+  memcpy(&v, from, sizeof v);
+  return v;
+}
+
+INLINE void store(double *to, vec v) { memcpy(to, &v, sizeof v); }
+INLINE vec only(mask where, vec v) { return (vec)((bits)where & (bits)v); }
+INLINE vec choose(mask where, vec a, vec b) {
+  return (vec)((bits)only(where, a) | (bits)only(~where, b));
+}
+INLINE vec magnitude(vec v) { return (vec)((bits)v & INT64_MAX); }
+/* With a NaN, these give their second argument. */
+INLINE vec lower(vec a, vec b) { return MIN(a, b); }
+INLINE vec higher(vec a, vec b) { return MAX(a, b); }
+
+INLINE vec multiply_add(vec a, vec b, vec c) {
+#ifdef FUSED
+  return FUSED(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+INLINE double sum_of_lanes(vec v) {
+  double sum = v[0];
+  NN_UNROLLED (lane, LANES - 1) sum += v[lane + 1];
+  return sum;
+}
+
+INLINE double highest_lane(vec v) {
+  double highest = v[0];
+  NN_UNROLLED (lane, LANES - 1) highest = nn_max(highest, v[lane + 1]);
+  return highest;
+}
+
+/* Blocks of equal size keep more sums in flight than full blocks and a thin remainder. */
+INLINE size_t next_block(size_t left, size_t most) {
+  return left <= most ? left : left < 2 * most ? (left + 1) / 2 : most;
+}
+
+/* Calls `call(n)` with the block size as a constant n, so that its loops unroll. */
+#define WITH_UNIT_BLOCK(size, call) \
+  switch (size) {                   \
+    case 1:                         \
+      call(1);                      \
+      break;                        \
+    case 2:                         \
+      call(2);                      \
+      break;                        \
+    case 3:                         \
+      call(3);                      \
+      break;                        \
+    case 4:                         \
+      if (UNIT_BLOCK >= 4) call(4); \
+      break;                        \
+    case 5:                         \
+      if (UNIT_BLOCK >= 5) call(5); \
+      break;                        \
+    default:                        \
+      if (UNIT_BLOCK >= 6) call(6); \
+  }
+
+/* exp(x) is 2^k exp(r), with k the whole number nearest x / log(2). Adding ROUNDER leaves k in the
+ * low bits of the sum. LN2_HIGH ends in enough zeros for k times it to be exact. */
+static const double ROUNDER = 0x1.8p52, LOG2_E = 0x1.71547652b82fep+0;
+static const double LN2_HIGH = 0x1.62e42fefap-1, LN2_LOW = 0x1.cf79abc9e3b3ap-40;
+
+/* Beyond these, 1 + exp(-z) is infinite or 1. */
+static const double LOGISTIC_LOWEST = -710, LOGISTIC_HIGHEST = 40;
+
+#endif
