@@ -92,6 +92,20 @@ static void settle_layer(nn_fast_pass *pass, size_t l, verdict *found) {
   layer->watched_count = found->watched_next - layer->first_watched;
 }
 
+void nn_fast_watch(nn_fast_pass *pass, uint8_t *watch_left) {
+  pass->watch_left = watch_left;
+  for (size_t l = 0, count = 0; l < pass->plan.layer_count; l++) {
+    nn_fast_layer *layer = &pass->plan.layers[l];
+    layer->first_watched = count;
+    for (uint32_t j = 0; j < layer->units; j++) {
+      for (uint32_t i = 0; i < layer->inputs; i++) {
+        if (*watch_left++) pass->plan.watched[count++] = (nn_watched){i, j};
+      }
+    }
+    layer->watched_count = count - layer->first_watched;
+  }
+}
+
 bool nn_bound_applies(void) {
   volatile double smallest_normal = DBL_MIN, half = smallest_normal / 2;
   return half + half == smallest_normal;

@@ -56,8 +56,7 @@ void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena)
                .watched = nn_arena_take(arena, bounded_weights, sizeof(nn_watched))},
       .blocks = nn_arena_take(arena, data->block_count, sizeof(nn_tile_totals)),
       .scratch = nn_arena_take(arena, data->block_count, sizeof(nn_fast_scratch)),
-      .bound = nn_arena_matrix(arena, bounded_weights, 1),
-      .watch_left = nn_arena_take(arena, bounded_weights, 1)};
+      .bound = nn_arena_matrix(arena, bounded_weights, 1)};
   if (arena->failed) return;
   plan_layers(pass, arena);
   for (size_t b = 0; b < data->block_count; b++) {

@@ -38,7 +38,7 @@ typedef struct {
   bool backwards;
 
   double *bound;       /* for each weight */
-  uint8_t *watch_left; /* the passes for which each weight stays watched */
+  uint8_t *watch_left; /* the run's */
 } nn_fast_pass;
 
 void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena);
@@ -58,6 +58,8 @@ typedef enum {
 
 /* False where a library built with fast-math has told the processor to flush subnormals. */
 bool nn_bound_applies(void);
+/* Turns to another run, whose count of passes left for each watched weight it borrows. */
+void nn_fast_watch(nn_fast_pass *pass, uint8_t *watch_left);
 /* Evaluates, and fills `pass->bound`. */
 nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, const double *weights, nn_pacer *pacer);
 

@@ -11,6 +11,7 @@ static void allocate(nn_run *run, nn_arena *arena) {
   nn_rule_state *state = &run->state;
   run->weights = nn_arena_matrix(arena, run->weight_count, 1);
   run->positions = nn_arena_take(arena, state->count, sizeof *run->positions);
+  run->watch_left = nn_arena_take(arena, run->weight_count, 1);
   if (run->rule->reads == NN_READS_PRODUCTS) {
     run->memory_weights = nn_arena_matrix(arena, run->weight_count, 1);
     run->memory_bound = nn_arena_matrix(arena, state->count, 1);

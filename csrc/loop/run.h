@@ -19,9 +19,13 @@ struct nn_run {
   nn_outcome outcome;
   double reached_threshold, lowest_threshold;
 
-  /* While `state.memory` is a gradient of the fast pass: where it was taken, and its bound. */
+  /* The rest is the filter's (network/step.c), kept here because runs move between threads.
+   * While `state.memory` is a gradient of the fast pass: where it was taken, and its bound. */
   bool memory_is_rounded;
   double *memory_weights, *memory_bound;
+  uint8_t *watch_left; /* the passes for which each weight keeps a bound of its own */
+  /* While the fast pass keeps failing, it is left out for longer and longer. */
+  size_t failures, steps_to_skip;
   double fallbacks, checked_steps, bound_used;
 };
 

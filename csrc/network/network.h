@@ -18,8 +18,7 @@ typedef struct {
   nn_exact_pass exact;
   nn_fast_pass fast;
   double *bound; /* for the free weights */
-  /* While the fast pass keeps failing, it is left out for longer and longer. */
-  unsigned failures, steps_to_skip;
+
 } nn_worker;
 
 struct nn_network {

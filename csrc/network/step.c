@@ -88,15 +88,14 @@ static nn_status check_bound(const nn_worker *worker, nn_run *run, nn_message *m
   return NN_OK;
 }
 
-static void note_failure(nn_worker *worker) {
-  if (++worker->failures < FAILURES_BEFORE_SKIPPING) return;
-  worker->steps_to_skip =
-      (unsigned)nn_fewer(worker->failures - FAILURES_BEFORE_SKIPPING + 1, MOST_STEPS_SKIPPED);
+static void note_failure(nn_run *run) {
+  if (++run->failures < FAILURES_BEFORE_SKIPPING) return;
+  run->steps_to_skip = nn_fewer(run->failures - FAILURES_BEFORE_SKIPPING + 1, MOST_STEPS_SKIPPED);
 }
 
 static nn_status filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_pacer *pacer,
                                nn_message *message) {
-  bool must_be_exact = nn_run_will_report(run), skips = worker->steps_to_skip > 0;
+  bool must_be_exact = nn_run_will_report(run), skips = run->steps_to_skip > 0;
   nn_certainty certainty = NN_UNBOUNDED;
   if (checks || !(must_be_exact || skips)) {
     certainty = nn_fast_evaluate_bounded(&worker->fast, run->weights, pacer);
@@ -113,7 +112,7 @@ static nn_status filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_p
   if (checks && certainty != NN_UNBOUNDED && check_bound(worker, run, message) != NN_OK)
     return NN_UNSOUND;
   if (certain) {
-    worker->failures = 0;
+    run->failures = 0;
     step_on_fast_gradient(run, worker->bound);
     return NN_OK;
   }
@@ -121,9 +120,9 @@ static nn_status filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_p
   if (must_be_exact || run->outcome != NN_RUNNING) return NN_OK;
   run->fallbacks++;
   if (skips) {
-    worker->steps_to_skip--;
+    run->steps_to_skip--;
   } else {
-    note_failure(worker);
+    note_failure(run);
   }
   return NN_OK;
 }

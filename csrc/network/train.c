@@ -32,12 +32,14 @@ static void fail(job *self, nn_status status, const nn_message *message) {
 /* True once the run has gone as far as it should. */
 static bool advance(job *self, size_t index, size_t thread, double deadline, nn_pacer *pacer) {
   nn_run *run = self->runs[index];
+  nn_worker *worker = self->network->workers[thread];
   nn_message message;
+  if (self->network->fast_data.bounded) nn_fast_watch(&worker->fast, run->watch_left);
   while (run->outcome == NN_RUNNING && run->state.is.step < self->last_steps[index]) {
     if (deadline < INFINITY && nn_seconds() > deadline) return false;
     nn_status status = NN_STOPPED;
     if (nn_pace(pacer, STEP_WORK)) {
-      status = nn_network_step(self->network, self->network->workers[thread], run, pacer, &message);
+      status = nn_network_step(self->network, worker, run, pacer, &message);
     }
     if (status != NN_OK) {
       fail(self, status, &message);

@@ -1,0 +1,119 @@
+/* The fast pass against the exact one. */
+#include "support.h"
+
+static const char *const FILTERED[] = {"rprop+", "rprop-", "sag", "slr"};
+
+TEST(bound_holds_and_passes_agree_on_every_kernel) {
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    double steps = 0, checked = 0, fallbacks = 0, bound_used = 0;
+    for (int i = 0; i < scaled(100); i++) {
+      seed(1000000 * k + (uint64_t)i);
+      example *e = make_example(random_recipe(i % 10 ? 70 : 300));
+      nn_settings settings = settings_for(FILTERED[i % 4], i % 7 ? 150 : 1500, "check", kernel);
+      if (below(2)) settings.rate_min = 1e-6, settings.rate_max = 50;
+      settings.track_lowest = below(4) == 0;
+      fit checking = train(e, &settings, 1);
+      CHECK(nn_settings_set(&settings, "pass", 0, "exact", &message) == NN_OK);
+      fit exact = train(e, &settings, 1);
+      CHECK(nn_settings_set(&settings, "pass", 0, "auto", &message) == NN_OK);
+      fit filtered = train(e, &settings, 1);
+      CHECK(same_runs(e, exact, checking) && same_runs(e, exact, filtered));
+
+      nn_report report = nn_run_report(checking.runs[0]);
+      CHECK(!settings.track_lowest || nn_run_report(filtered.runs[0]).lowest_threshold ==
+                                          nn_run_report(exact.runs[0]).lowest_threshold);
+      steps += report.steps;
+      checked += report.checked_steps;
+      fallbacks += report.fallbacks;
+      bound_used = fmax(bound_used, report.bound_used);
+      free_fit(checking), free_fit(exact), free_fit(filtered), free_example(e);
+    }
+    printf("%s: %.0f steps checked, %.1f%% fell back, at most %.2g of the bound used\n", kernel,
+           checked, 100 * fallbacks / steps, bound_used);
+    CHECK(checked > 0.9 * steps && fallbacks > 0 && fallbacks < 0.7 * steps && bound_used > 0);
+  }
+}
+
+/* Equal starts make XOR's two inputs interchangeable, so gradients tie or cancel. */
+TEST(ties_fall_back_and_clear_signs_do_not) {
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    static const double first[] = {-1, -1, 1, 1}, second[] = {-1, 1, -1, 1}, xor[] = {0, 1, 1, 0};
+    recipe r = {.rows = 4,
+                .inputs = 2,
+                .outputs = 1,
+                .hidden_count = 1,
+                .hidden = {2},
+                .hidden_kind = NN_LOGISTIC,
+                .repetitions = 1};
+    example *e = make_example(r);
+    e->inputs[0] = first, e->inputs[1] = second, e->targets[0] = xor;
+    nn_settings settings = settings_for("rprop+", 20, "check", kernel);
+    fit clear = train(e, &settings, 1);
+    CHECK(nn_run_report(clear.runs[0]).fallbacks == 0);
+
+    const double symmetric[] = {0.5, 0, 0, 0.5, 0, 0, 0.5, 0.5, 0.5};
+    memcpy(e->starts, symmetric, sizeof symmetric);
+    fit tied = train(e, &settings, 1);
+    nn_report report = nn_run_report(tied.runs[0]);
+    CHECK(report.steps > 5 && report.fallbacks == report.steps - 1);
+    free_fit(clear), free_fit(tied), free_example(e);
+  }
+}
+
+/* Single rows, so that nothing averages out, at the places where the activations change regime. */
+TEST(bound_holds_at_the_edges_of_saturation) {
+  const double edges[] = {0,
+                          1,
+                          18.714973875118524,
+                          19.061547465398498,
+                          36.736800569677101,
+                          36.043653389117155,
+                          -354.9,
+                          -372.5,
+                          -708.3964185322641,
+                          -709.782712893384};
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    double checked = 0;
+    for (int i = 0; i < scaled(3000); i++) {
+      recipe r = {.rows = 1,
+                  .inputs = 2,
+                  .outputs = 1,
+                  .hidden_count = 2,
+                  .hidden = {1, 1},
+                  .repetitions = 1};
+      r.hidden_kind = r.output_kind = below(3) ? NN_LOGISTIC : NN_TANH;
+      example *e = make_example(r);
+      double *w = e->starts, nudge = normal() * pow(2, -(double)below(50));
+      w[0] =
+          edges[below(NN_COUNT(edges))] + nudge - w[1] * e->inputs[0][0] - w[2] * e->inputs[1][0];
+      if (below(2)) w[3] = edges[below(NN_COUNT(edges))];
+      if (below(2)) w[5] = edges[below(NN_COUNT(edges))];
+      nn_settings settings = settings_for("rprop+", 1, "check", kernel);
+      fit f = train(e, &settings, 1);
+      checked += nn_run_report(f.runs[0]).checked_steps;
+      free_fit(f), free_example(e);
+    }
+    CHECK(checked == scaled(3000));
+  }
+}
+
+TEST(kernels_with_fused_multiply_add_give_the_same_bytes) {
+  for (int i = 0; i < scaled(20); i++) {
+    recipe r = random_recipe(200);
+    if (i % 2) r.hidden_kind = i % 4 == 1 ? NN_RELU : NN_SOFTPLUS;
+    example *e = make_example(r);
+    nn_settings settings = settings_for("shocking", 30, "auto", "auto");
+    fit best = train(e, &settings, 1);
+    const char *kernel;
+    for (size_t k = 0; (kernel = nn_kernel_name(k)) && strcmp(kernel, "generic") != 0; k++) {
+      settings = settings_for("shocking", 30, "auto", kernel);
+      fit other = train(e, &settings, 1);
+      CHECK(same_runs(e, best, other));
+      free_fit(other);
+    }
+    free_fit(best), free_example(e);
+  }
+}
