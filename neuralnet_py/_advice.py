@@ -1,5 +1,6 @@
 """Warnings about how a fit ended, each saying what to do."""
 
+import math
 from collections.abc import Sequence
 
 from ._run import Run
@@ -14,8 +15,8 @@ def warn_of_outcomes(runs: Sequence[Run], algorithm: str) -> None:
             f"Algorithm did not converge in {len(failed)} of {len(runs)} repetition(s) "
             "within the stepmax."
         )
-        firsts = {(run.outcome, run.stalled): run for run in reversed(failed)}
-        reasons = [_reason(run, algorithm) for run in firsts.values()]
+        kinds = {(run.outcome, run.stalled, math.isnan(run.error)): run for run in failed[::-1]}
+        reasons = [_reason(run, algorithm) for run in kinds.values()]
         warn(" ".join([opening, *reasons, "The weights are in fit.runs."]), ConvergenceWarning)
     saturated = sum(run.converged and run.saturated for run in runs)
     if saturated:
@@ -37,9 +38,9 @@ def _reason(run: Run, algorithm: str) -> str:
             "the lower limit and no step lowered the error, with the gradient still above the "
             "threshold. Lower the minimum of 'learningrate_limit', or raise 'threshold'."
         )
-    if run.outcome == "non-finite":
+    if run.outcome == "non-finite" or math.isnan(run.error):
         return (
-            f"The error or its gradient became non-finite at step {run.steps}: scale the data, "
+            f"The error or its gradient was non-finite at step {run.steps}: scale the data, "
             "lower any 'learningrate', and keep outputs inside (0, 1) for err_fct='ce'."
         )
     return "Go on with fit.resume(stepmax=...), raise 'threshold', or scale the data."

@@ -1,5 +1,6 @@
 """Checks of the types of users' arguments. The core checks their ranges."""
 
+import itertools
 import math
 import numbers
 import os
@@ -11,6 +12,10 @@ from typing import Any
 import numpy as np
 
 from ._core import Floats
+
+
+def listing(names: Collection[str], most: int = 12) -> str:
+    return ", ".join(map(repr, itertools.islice(names, most))) + ", ..." * (len(names) > most)
 
 
 def wrong_type(name: str, expected: str, value: object) -> TypeError:
@@ -44,8 +49,7 @@ def flag(name: str, value: object) -> bool:
 def choice(name: str, value: object, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
-    listing = ", ".join(map(repr, choices))
-    raise ValueError(f"'{name}' must be one of {listing}, not {reprlib.repr(value)}.")
+    raise ValueError(f"'{name}' must be one of {listing(choices)}, not {reprlib.repr(value)}.")
 
 
 def c_string(name: str, value: object) -> bytes:
@@ -93,6 +97,6 @@ def mapping(name: str, value: object) -> dict[str, Any]:
 
 
 def file_path(name: str, value: object) -> Path:
-    if not isinstance(value, (str, os.PathLike)) or not os.fspath(value):
+    if not isinstance(value, (str, os.PathLike)) or not os.fspath(value) or "\0" in str(value):
         raise wrong_type(name, "a file's path", value)
     return Path(value).expanduser()

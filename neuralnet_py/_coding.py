@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
+from ._arguments import listing
 from ._core import Floats
-from ._data import SECONDS_A_DAY, Data, Kind, Values
+from ._data import SECONDS_A_DAY, Data, Kind, Values, few_numbers
 from ._labels import MISSING, Labels
 from ._table import Matrix
 from ._trees import Column, Evaluator, Factor, Tree
@@ -45,26 +46,36 @@ class Coding:
 
     def apply(self, newdata: object) -> Matrix:
         """Give the inputs for new data, without copying what is right as it is."""
-        width = len(self.columns)
+        if self._is_plain and (matrix := self._shortcut(newdata)) is not None:
+            return matrix
         data = Data("newdata", self._as_rows(newdata))
-        if data.frame is None or not any(name in data for name in self.columns):
-            if data.width != width:
-                expected = ", ".join(map(repr, list(self.columns)[:10])) + ", ..." * (width > 10)
-                raise ValueError(
-                    f"'newdata' has {data.width} columns, and none is named as a predictor. "
-                    f"The model needs {width}: {expected}."
-                )
-            if self._is_plain and data.matrix is not None and data.matrix.dtype.kind in "fiub":
-                return np.asarray(data.matrix, np.float64)
-            positions: Sequence[int] = range(width)
-        else:
-            positions = data.locate(list(self.columns))
+        positions = self._locate(data)
+        if self._is_plain and data.holds_numbers:
+            return np.asarray(data.matrix, np.float64)
         columns = {
             name: _conform(name, data.read(position), kind)
             for (name, kind), position in zip(self.columns.items(), positions, strict=True)
         }
         evaluator = Evaluator(columns, self.factors, data.rows)
         return [evaluator.numbers(tree) for tree in self.inputs]
+
+    def _shortcut(self, newdata: Any) -> Floats | None:
+        """On a few rows, reading column by column would take far longer than the network."""
+        if type(newdata) is np.ndarray:
+            fits = newdata.shape[1:] == (len(self.inputs),) and newdata.dtype == np.float64
+            return newdata if fits else None
+        return few_numbers(newdata, self.columns)
+
+    def _locate(self, data: Data) -> Sequence[int]:
+        names = list(self.columns)
+        if data.frame is not None and any(name in data for name in names):
+            return data.locate(names)
+        if data.width != len(names):
+            raise ValueError(
+                f"'newdata' has {data.width} columns, and none is named as a predictor. "
+                f"The model needs {len(names)}: {listing(names)}."
+            )
+        return range(data.width)
 
     def _as_rows(self, newdata: Any) -> Any:
         """A vector is one row, unless the model reads one column."""
@@ -108,23 +119,40 @@ class Response:
     kind: Literal["text", "number", "logical"] | None = None  # of the classes, if there are any
     levels: tuple[str, ...] = ()  # the classes in the response's own order
 
-    def probabilities(self, outputs: Floats) -> Floats:
-        clipped = np.clip(outputs, 0, 1)
-        if len(self.names) == 1:
-            return clipped
-        clipped[(clipped == 0).all(axis=1)] = 1
-        return clipped / clipped.sum(axis=1, keepdims=True)
+    @property
+    def categories(self) -> Sequence[object]:
+        """The classes that predictions can take. Outputs without classes stand for their own."""
+        if self.kind is None:
+            return self.names if len(self.names) > 1 else (0, 1)
+        if self.kind == "number":
+            return [int(x) if x.lstrip("-").isdecimal() else float(x) for x in self.levels]
+        return (False, True) if self.kind == "logical" else self.levels
+
+    def probabilities(self, outputs: Floats, index: object) -> "pd.DataFrame":
+        """Luce's rule: each class's share of the outputs, which are first cut off at 0."""
+        import pandas as pd
+
+        scores = self._scores(outputs)
+        shares = np.maximum(scores, 0)
+        empty = np.flatnonzero(~shares.any(axis=1))
+        shares[empty, scores[empty].argmax(axis=1)] = 1
+        return pd.DataFrame(
+            shares / shares.sum(axis=1, keepdims=True), index, list(self.categories)
+        )
 
     def classes(self, outputs: Floats) -> "pd.Categorical":
         import pandas as pd
 
-        categories: Sequence[object]
-        if len(self.names) == 1 and self.kind in (None, "logical"):
-            codes = (outputs[:, 0] > 0.5).astype(np.intp)
-            categories = [False, True] if self.kind else [0, 1]
-        else:
-            levels = self.levels or tuple(dict.fromkeys(self.names))
-            codes = Labels(outputs.argmax(axis=1), list(self.names)).recode(levels)
-            categories = pd.to_numeric(list(levels)) if self.kind == "number" else levels
+        codes = self._scores(outputs).argmax(axis=1)
         codes[np.isnan(outputs).any(axis=1)] = MISSING
-        return pd.Categorical.from_codes(codes, categories)
+        return pd.Categorical.from_codes(codes, self.categories)
+
+    def _scores(self, outputs: Floats) -> Floats:
+        """Give a column for each class. A lone output is the score of the second of two."""
+        if self.kind in (None, "logical"):
+            return np.hstack([1 - outputs, outputs]) if len(self.names) == 1 else outputs
+        scores = np.full((len(outputs), len(self.levels)), -np.inf)
+        scores[:, Labels(np.arange(len(self.names)), list(self.names)).recode(self.levels)] = (
+            outputs
+        )
+        return scores

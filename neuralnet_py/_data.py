@@ -1,20 +1,22 @@
 """Reading the columns of users' data frames and arrays."""
 
+import math
 import sys
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ._arguments import wrong_type
+from ._arguments import listing, wrong_type
 from ._core import Floats
 from ._labels import Labels
 
 Kind = Literal["number", "logical", "date", "datetime", "category"]
 SECONDS_A_DAY = 86400
 
+_FEW_CELLS = 1000
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 
 
@@ -31,6 +33,11 @@ class Data:
         self.frame, self.matrix = _frame_or_matrix(argument, data)
         self.rows, self.width = (self.frame if self.matrix is None else self.matrix).shape
         self._prefix = prefix
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether this is a plain numeric array, which needs no coding."""
+        return self.matrix is not None and self.matrix.dtype.kind in "fiub"
 
     @property
     def index(self) -> Any:
@@ -59,8 +66,7 @@ class Data:
                         f"'{self.argument}' has {counts[name]} columns named {name!r}."
                     )
         if missing := [name for name in wanted if name not in positions]:
-            listing = ", ".join(map(repr, missing[:10])) + ", ..." * (len(missing) > 10)
-            raise ValueError(f"'{self.argument}' has no column {listing}.")
+            raise ValueError(f"'{self.argument}' has no column {listing(missing)}.")
         return [positions[name] for name in wanted]
 
     def read(self, position: int) -> Values:
@@ -80,9 +86,28 @@ class Data:
         return f"row {row}" if repr(name) == str(row) else f"row {row} (index {name!r})"
 
 
-def _frame_or_matrix(argument: str, data: Any) -> tuple[Any, Any]:
+def is_frame(data: object) -> bool:
     pandas = sys.modules.get("pandas")
-    if pandas and isinstance(data, pandas.DataFrame):
+    return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
+def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:
+    """Take the named columns of a small frame in one piece, if they are plainly numbers."""
+    if not is_frame(data) or math.prod(data.shape) > _FEW_CELLS:
+        return None
+    names = data.columns.tolist()
+    positions = {name: position for position, name in enumerate(names)}
+    if len(positions) < len(names) or not all(map(positions.__contains__, wanted)):
+        return None
+    cells = data.to_numpy().take([positions[name] for name in wanted], axis=1)
+    kind = cells.dtype.kind
+    if kind in "fiub" or (kind == "O" and set(map(type, cells.flat)) <= {float, int, bool}):
+        return np.asarray(cells, np.float64)
+    return None
+
+
+def _frame_or_matrix(argument: str, data: Any) -> tuple[Any, Any]:
+    if is_frame(data):
         return data, None
     if type(data) is not np.ndarray or data.dtype.names:
         converted = _convert(argument, data)

@@ -1,39 +1,34 @@
-"""Training that stops when the error on held-out rows no longer falls."""
+"""Finding the step at which the error on held-out rows is lowest."""
 
-import dataclasses
 import math
-from typing import NamedTuple
+from typing import Any
 
-from ._core import Floats
+import numpy as np
+
+from ._core import Flags
 from ._job import Start, Trainer
-from ._run import Run
+from ._labels import Codes
 
 
-class Stopped(NamedTuple):
-    run: Run  # at the step of lowest validation error
-    errors: list[float]  # the mean validation error at each step
-    exhausted: bool  # training ended unconverged before patience ran out
+def hold_out(strata: Codes, share: float, random: Any) -> Flags:
+    """Flag a share of each stratum, rounded down so that a rare class stays in training."""
+    order = np.lexsort((random.permutation(len(strata)), strata))
+    counts = np.bincount(strata)
+    ends_of_held = np.cumsum(counts) - counts + np.floor(share * counts)
+    held = np.empty(len(strata), np.bool_)
+    held[order] = np.arange(len(strata)) < ends_of_held[strata[order]]
+    return held
 
 
-def train_with_patience(trainer: Trainer, judge: Trainer, start: Start, patience: int) -> Stopped:
+def validation_errors(trainer: Trainer, judge: Trainer, start: Start, patience: int) -> list[float]:
+    """Give the judge's mean error at each step, until `patience` steps have not lowered it."""
     stepper = trainer.begin(start)
     errors: list[float] = []
-    best_step, best_weights = 0, start.weights
-    while stepper.outcome == "running" and len(errors) - best_step < patience:
-        weights = stepper.weights()
-        error = judge.describe(weights)[1].error / len(judge.job.response)
+    best = 0
+    while stepper.outcome == "running" and len(errors) - best <= patience:
+        error = judge.describe(stepper.weights())[1].error / len(judge.job.response)
         errors.append(math.inf if math.isnan(error) else error)
-        if not best_step or errors[-1] < errors[best_step - 1]:
-            best_step, best_weights = len(errors), weights
+        if errors[-1] < errors[best]:
+            best = len(errors) - 1
         trainer.advance([stepper], 1)
-    exhausted = stepper.outcome != "running" and not stepper.report().converged
-    return Stopped(_run_at(trainer, start, best_step, best_weights), errors, exhausted)
-
-
-def _run_at(trainer: Trainer, start: Start, step: int, weights: Floats) -> Run:
-    """Report the run as if `stepmax` had ended it at this step."""
-    settings = dataclasses.replace(trainer.job.settings, stepmax=1)
-    once = Trainer(dataclasses.replace(trainer.job, settings=settings))
-    stepper = once.begin(Start(weights))
-    once.advance([stepper])
-    return dataclasses.replace(once.finish(stepper, start), steps=step)
+    return errors

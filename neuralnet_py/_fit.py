@@ -11,6 +11,7 @@ from . import _arguments, _report
 from ._advice import warn_of_outcomes
 from ._coding import Coding, Response
 from ._core import Floats
+from ._data import is_frame
 from ._job import Job, Start, Trainer
 from ._run import Run, lowest_error
 from ._schedule import Schedule
@@ -114,7 +115,7 @@ class Fit:
 
     def predict(
         self,
-        newdata: object = None,
+        newdata: Any = None,
         rep: Rep = None,
         all_units: bool = False,
         type: Literal["response", "prob", "class"] = "response",
@@ -124,8 +125,8 @@ class Fit:
         Columns are matched by name, and by position only where none has a predictor's name.
 
         Returns:
-            For "response", the outputs as rows x outputs. For "prob", those clipped to [0, 1] and,
-            if there are several, made to sum to 1. For "class", a `pandas.Categorical`. With
+            For "response", the outputs as rows x outputs. For "prob", a frame with each class's
+            share of the outputs. For "class", a `pandas.Categorical` of the largest. With
             `all_units`, a list of the inputs and each layer's values.
         """
         run = self.run(rep)
@@ -139,8 +140,12 @@ class Fit:
             return [np.array(inputs) if is_matrix else np.column_stack(list(inputs)), *layers]
         if type == "response":
             return layers[0]
-        convert = self._response.classes if type == "class" else self._response.probabilities
-        return convert(layers[0])
+        if not self._response.kind and self._job and not np.isin(self.response, (0, 1)).all():
+            raise ValueError(f"'type' {type!r} needs a categorical, logical or 0/1 response.")
+        if type == "class":
+            return self._response.classes(layers[0])
+        index = self.index if newdata is None else newdata.index if is_frame(newdata) else None
+        return self._response.probabilities(layers[0], index)
 
     def residuals(self, rep: Rep = None) -> Floats:
         """Give the targets minus the outputs, on the training data."""

@@ -1,5 +1,6 @@
 """An algorithm with its options, as the core takes them."""
 
+import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -61,11 +62,13 @@ class Settings:
 
 def _set_option(core: Pointer, name: str, value: object) -> None:
     key = _arguments.c_string("control", name)
-    label = f"control[{name!r}]"
-    if isinstance(value, str):
-        call(lib.nn_settings_set, core, key, 0, _arguments.c_string(label, value))
+    if isinstance(value, str) and value.isprintable():
+        call(lib.nn_settings_set, core, key, 0, value.encode())
+    elif isinstance(value, (numbers.Real, np.bool_)):
+        number = _arguments.number(name, value + 0)  # a logical counts as 0 or 1, as in R
+        call(lib.nn_settings_set, core, key, number, ffi.NULL)
     else:
-        call(lib.nn_settings_set, core, key, _arguments.number(label, value), ffi.NULL)
+        raise _arguments.wrong_type("control", f"given a number or a name for {name!r}", value)
 
 
 def _trace_kind(trace: object) -> int:

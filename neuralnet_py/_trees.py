@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from . import _rmath
+from ._arguments import listing
 from ._core import Floats
 from ._labels import MISSING, Codes, Labels
 
@@ -196,12 +197,9 @@ class Evaluator:
             codes = labels.recode(factor.levels)
             unseen = np.flatnonzero(codes == len(factor.levels))
             if len(unseen):
-                known = ", ".join(map(repr, factor.levels[:10])) + ", ..." * (
-                    len(factor.levels) > 10
-                )
                 raise ValueError(
                     f"{name} has the level {labels.levels[labels.codes[unseen[0]]]!r} in row "
-                    f"{unseen[0]}, which training did not see. Its levels are {known}."
+                    f"{unseen[0]}, which training did not see. Its levels are {listing(factor.levels)}."
                 )
             self._codes[name] = codes, {level: at for at, level in enumerate(factor.levels)}
         return self._codes[name]

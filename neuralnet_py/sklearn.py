@@ -5,18 +5,18 @@ import itertools
 import math
 import numbers
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 from . import _arguments
 from ._coding import Coding, Response
-from ._core import ACTIVATIONS, Floats
-from ._early_stopping import train_with_patience
+from ._core import ACTIVATIONS, Flags, Floats
+from ._early_stopping import hold_out, validation_errors
 from ._fit import Fit
 from ._functions import Function, check_function
-from ._job import Job, Start
-from ._labels import label
+from ._job import Job, Start, Trainer
+from ._labels import Codes, label
 from ._network import Network
 from ._optional import extra
 from ._run import Run, lowest_error
@@ -28,7 +28,6 @@ from ._warnings import warn
 with extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.model_selection import train_test_split
     from sklearn.preprocessing import StandardScaler
     from sklearn.utils import check_random_state
     from sklearn.utils.multiclass import check_classification_targets
@@ -37,14 +36,15 @@ with extra("sklearn"):
 __all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
 
 _MOST_STEPS = 2**53
+_FEWEST_ROWS_WORTH_HOLDING_OUT = 10
 
 
 class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
-        hidden: int | Sequence[int] = 16,
+        hidden: int | Sequence[int] = 32,
         *,
-        act_fct: Function = "tanh",
+        act_fct: Function = "relu",
         algorithm: str = "rprop+",
         tol: float = 1e-3,
         max_iter: int = 1000,
@@ -53,9 +53,10 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         learningrate_limit: Pair | None = None,
         learningrate_factor: Pair | None = None,
         control: Control | None = None,
-        early_stopping: bool = False,
-        validation_fraction: float = 0.15,
+        early_stopping: bool | Literal["auto"] = "auto",
+        validation_fraction: float = 0.2,
         n_iter_no_change: int = 50,
+        refit: bool = True,
         random_state: Any = None,
         threads: int | None = None,
     ) -> None:
@@ -66,8 +67,10 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             tol: Training ends once no partial derivative of the mean error a row is larger.
             max_iter: The most steps, each over all rows.
             rep: How many starts to train. The one of lowest error is kept.
-            early_stopping: Whether to hold out `validation_fraction` of the rows, stop after
-                `n_iter_no_change` steps without a lower error on them, and keep the best weights.
+            early_stopping: Whether to hold out `validation_fraction` of the rows, and train until
+                `n_iter_no_change` steps have not lowered the error on them. "auto" does so if that
+                holds out ten rows or more.
+            refit: Whether to train again on all rows, for the number of steps that did best.
             random_state: Seeds the start weights and the validation split.
 
         The others are those of `neuralnet_py.train`.
@@ -85,6 +88,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         self.early_stopping = early_stopping
         self.validation_fraction = validation_fraction
         self.n_iter_no_change = n_iter_no_change
+        self.refit = refit
         self.random_state = random_state
         self.threads = threads
 
@@ -96,54 +100,69 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     def intercepts_(self) -> list[Floats]:
         return [layer[0] for layer in self.fit_.runs[0].weights]
 
-    def _train(self, X: Floats, targets: Floats, output: str, loss: str, strata: Any = None) -> Run:
+    def _train(self, X: Floats, targets: Floats, output: str, loss: str, strata: Codes) -> Run:
         random = check_random_state(self.random_state)
         layout = Layout(X.shape[1], self.hidden, targets.shape[1], self.rep)
         activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
         network = Network(layout.sizes, activation, output, loss)
         starts = [Start(_glorot(network, random)) for _ in range(layout.repetitions)]
         schedule = Schedule(self.threads)
+        steps = most = _arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS)
+        patience = _arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
+        refit = _arguments.flag("refit", self.refit)
+
+        def trainer(rows: Flags | slice, stepmax: int) -> Trainer:
+            inputs = X[rows]
+            settings = self._settings(len(inputs), stepmax)
+            return schedule.trainer(Job(network, settings, inputs, targets[rows]))
+
+        rows: Flags | slice = slice(None)
         self.validation_errors_: list[float] | None = None
-        if _arguments.flag("early_stopping", self.early_stopping):
-            patience = _arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
-            X, held_X, targets, held_targets = self._split(X, targets, random, strata)
-            trainer = schedule.trainer(Job(network, self._settings(len(X)), X, targets))
-            judge = schedule.trainer(Job(network, Settings(), held_X, held_targets))
-            results = [train_with_patience(trainer, judge, start, patience) for start in starts]
-            run, self.validation_errors_, exhausted = min(results, key=lambda r: min(r.errors))
-            self.n_iter_ = len(self.validation_errors_)
-        else:
-            trainer = schedule.trainer(Job(network, self._settings(len(X)), X, targets))
-            run = min(schedule.run(trainer, starts), key=lowest_error)
-            self.n_iter_, exhausted = run.steps, not run.converged
-        if exhausted:
+        if (held := self._held_out(strata, random)) is not None:
+            learner, judge = trainer(~held, most), trainer(held, 1)
+            curves = {start: validation_errors(learner, judge, start, patience) for start in starts}
+            starts = [min(starts, key=lambda start: min(curves[start]))]
+            self.validation_errors_ = curves[starts[0]]
+            steps = int(np.argmin(self.validation_errors_)) + 1
+            rows = rows if refit else ~held
+        final = trainer(rows, steps)
+        run = min(schedule.run(final, starts), key=lowest_error)
+        self.n_iter_, self.loss_ = run.steps, run.error / len(final.job.response)
+        if not run.converged and (run.outcome != "stepmax" or run.steps == most):
             warn(
-                f"Training ended with the outcome {run.outcome!r} after {self.n_iter_} steps. "
-                "Standardise the data, raise 'max_iter' or 'tol', or use early_stopping=True.",
+                f"Training ended with the outcome {run.outcome!r} after {run.steps} steps. "
+                "Standardise the data, or raise 'max_iter' or 'tol'.",
                 ConvergenceWarning,
             )
-        self.loss_ = run.error / len(X)
         return dataclasses.replace(run, net_result=None, _state=None)
 
-    def _settings(self, rows: int) -> Settings:
+    def _settings(self, rows: int, stepmax: int) -> Settings:
         tol = _arguments.number("tol", self.tol)
         if not 0 <= tol < math.inf:
             raise ValueError(f"'tol' must be a finite number that is not negative, not {tol}.")
         return Settings(
             self.algorithm,
             tol * rows,
-            _arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
+            stepmax,
             self.learningrate_limit,
             self.learningrate_factor,
             self.learningrate,
             self.control,
         )
 
-    def _split(self, X: Floats, targets: Floats, random: Any, strata: Any) -> Any:
+    def _held_out(self, strata: Codes, random: Any) -> Flags | None:
         share = _arguments.number("validation_fraction", self.validation_fraction)
         if not 0 < share < 1:
             raise ValueError(f"'validation_fraction' must lie between 0 and 1, not {share}.")
-        return train_test_split(X, targets, test_size=share, random_state=random, stratify=strata)
+        automatic = isinstance(self.early_stopping, str) and self.early_stopping == "auto"
+        if not (automatic or _arguments.flag("early_stopping", self.early_stopping)):
+            return None
+        held = hold_out(strata, share, random)
+        if automatic and held.sum() < _FEWEST_ROWS_WORTH_HOLDING_OUT:
+            return None
+        if not held.any():
+            raise ValueError(f"A 'validation_fraction' of {share} holds out no row of {len(held)}.")
+        return held
 
     def _keep(self, run: Run, response: Response) -> None:
         default = [f"x{j}" for j in range(self.n_features_in_)]
@@ -208,7 +227,7 @@ class NeuralNetRegressor(RegressorMixin, _NeuralNet):  # type: ignore[misc]
         X, y = validate_data(self, X, y, dtype=np.float64, multi_output=True, y_numeric=True)
         scaler = StandardScaler().set_output(transform="default")
         targets = scaler.fit_transform(np.asarray(y, np.float64).reshape(len(y), -1))
-        run = self._train(X, targets, "linear", "sse")
+        run = self._train(X, targets, "linear", "sse", np.zeros(len(X), np.intp))
         # Folded into the last layer, the scaling goes wherever the weights are saved or exported.
         last = run.weights[-1]
         last *= scaler.scale_

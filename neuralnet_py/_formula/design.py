@@ -37,7 +37,7 @@ class Inputs:
         return self.compiler.data
 
     def matrix(self) -> Floats:
-        if self.data.matrix is not None and self.data.matrix.dtype.kind in "fiub":
+        if self.data.holds_numbers:
             matrix = np.array(self.data.matrix, np.float64)
             return _checked(matrix, self.coding.names, self.data)
         return _matrix(self.compiler, self.coding.inputs, self.coding.names)
@@ -71,7 +71,7 @@ def from_arrays(X: object, y: object) -> tuple[Inputs, Targets]:
     if predictors.rows != responses.rows:
         raise ValueError(f"'X' has {predictors.rows} rows, but 'y' has {responses.rows}.")
     compiler = Compiler(predictors, {})
-    if predictors.matrix is not None and predictors.matrix.dtype.kind in "fiub":
+    if predictors.holds_numbers:
         coding = Coding.plain(predictors.names)
     else:
         coding = _coding(compiler, [(Name(name),) for name in predictors.names])
@@ -113,7 +113,7 @@ def _columns(
     compiler: Compiler, syntax: Syntax, variable: Variable, terms: Sequence[Term], position: int
 ) -> list[tuple[str, Tree]]:
     """Give the named columns that a variable brings to the term at `position`."""
-    name = deparse(syntax)
+    name = syntax.name if isinstance(syntax, Name) else deparse(syntax)
     if variable.kind != "category":
         if len(variable.trees) == 1:
             return [(name, variable.trees[0])]
@@ -121,8 +121,9 @@ def _columns(
     # The first level is left out if an earlier term covers the rest of this one.
     rest = set(terms[position]) - {syntax}
     covered = not rest or any(rest.issubset(term) for term in terms[:position])
-    levels = compiler.factors[name].levels[covered:]
-    return [(name + level, Level(name, level)) for level in levels]
+    factor = deparse(syntax)
+    levels = compiler.factors[factor].levels[covered:]
+    return [(name + level, Level(factor, level)) for level in levels]
 
 
 def _columns_read(trees: Iterable[object]) -> Iterator[str]:

@@ -4,8 +4,6 @@ import json
 import os
 from collections.abc import Mapping
 
-import numpy as np
-
 from .._arguments import file_path
 from .._coding import Coding, Response
 from .._core import ACTIVATIONS, LOSSES, OUTCOMES
@@ -121,9 +119,11 @@ def _response(root: Field) -> Response:
         raise root["outputs"].damaged("levels of 'classes'")
     response = Response(names, kind, levels)
     try:
-        response.classes(np.empty((0, len(names))))
+        categories = set(response.categories)
     except ValueError:
-        raise classes["levels"].damaged("distinct numbers") from None
+        categories = set()
+    if len(categories) != len(levels) or any(value != value for value in categories):
+        raise classes["levels"].damaged(f"distinct values of the type {kind}")
     return response
 
 

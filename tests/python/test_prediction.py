@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from neuralnet_py import ConvergenceWarning, NotConvergedError, neuralnet, train
+
+
+@pytest.fixture
+def fit(frame):
+    return neuralnet("y ~ a + b", frame, (3, 2), seed=1, rep=3)
+
+
+def test_layers_follow_the_definition(fit, frame):
+    layers = fit.predict(frame, all_units=True)
+    assert (layers[0] == frame[["a", "b"]].to_numpy()).all()
+    for position, weights in enumerate(fit.runs[0].weights):
+        sums = weights[0] + layers[position] @ weights[1:]
+        expected = sums if position == 2 else 1 / (1 + np.exp(-sums))
+        np.testing.assert_allclose(layers[position + 1], expected)
+
+
+def test_columns_are_matched_by_name(fit, frame):
+    expected = fit.runs[0].net_result
+    assert (fit.predict(frame[["b", "a"]]) == expected).all()
+    assert (fit.predict(frame) == expected).all()
+    assert (fit.predict() == expected).all()
+
+
+def test_position_counts_only_where_no_name_is_a_predictors(fit, frame):
+    assert (fit.predict(frame[["a", "b"]].add_prefix("new")) == fit.predict()).all()
+    assert (fit.predict(frame[["a", "b"]].to_numpy()) == fit.predict()).all()
+    with pytest.raises(ValueError, match="no column 'a'"):
+        fit.predict(frame[["c", "b"]])
+    with pytest.raises(ValueError, match=r"3 columns.* needs 2"):
+        fit.predict(np.ones((4, 3)))
+
+
+def test_one_row_in_any_form(fit, frame):
+    a, b = frame.a[0], frame.b[0]
+    forms = [[a, b], np.array([a, b]), [[a, b]], {"b": b, "a": a}, [{"b": b, "a": a}]]
+    for row in [*forms, frame.iloc[0], frame[:1], frame[["b", "a"]].iloc[0]]:
+        assert fit.predict(row).tolist() == fit.predict()[:1].tolist()
+
+
+def test_a_vector_is_a_column_for_one_predictor(frame):
+    fit = neuralnet("y ~ a", frame, seed=1)
+    for column in (frame.a, frame.a.to_numpy(), frame.a.tolist()):
+        assert (fit.predict(column) == fit.predict()).all()
+    for row in (frame.a[0], frame.iloc[0]):
+        assert fit.predict(row).tolist() == fit.predict()[:1].tolist()
+
+
+def test_no_rows(untrained, frame):
+    fit = untrained("kind ~ log(a) + f", frame)
+    assert fit.predict(frame[:0]).shape == (0, 3)
+    assert len(fit.predict(frame[:0], type="class")) == 0
+
+
+def test_a_gap_gives_nan_in_its_row_alone(untrained, frame):
+    fit = untrained("kind ~ a + f + I(b > 0.5)", frame)
+    frame.loc[0, "a"] = frame.loc[1, "f"] = frame.loc[2, "b"] = None
+    assert np.isnan(fit.predict(frame)).any(axis=1).tolist() == [True] * 3 + [False] * 57
+    assert fit.predict(frame, type="class").isna().tolist() == [True] * 3 + [False] * 57
+    assert np.isnan(fit.predict(frame[1:2])).all()
+
+
+def test_levels_are_matched_by_label_and_an_unseen_one_is_named(untrained, frame):
+    fit = untrained("y ~ f + g", frame)
+    reordered = frame.assign(g=frame.g.cat.reorder_categories(["hi", "lo"]))
+    assert (fit.predict(reordered) == fit.predict()).all()
+    with pytest.raises(ValueError, match="f has the level 'new' in row 1"):
+        fit.predict({"f": ["u", "new"], "g": ["lo", "lo"]})
+
+
+def test_numbers_match_levels_however_they_are_stored(untrained):
+    fit = untrained("y ~ n", {"y": [0, 1], "n": pd.Categorical([100000, 4])})
+    assert (fit.predict({"n": [1e5, 4.0]}) == fit.predict()).all()
+
+
+def test_text_is_not_taken_for_numbers(fit):
+    with pytest.raises(TypeError, match=r"'a'.* holds labels"):
+        fit.predict({"a": ["1"], "b": [2]})
+
+
+def test_classes_keep_their_labels_in_any_row_order(frame):
+    frame["kind"] = pd.Categorical(frame.kind, ["small", "medium", "large", "unused"])
+    frame = frame.sort_values("a")
+    fit = neuralnet("kind ~ a", frame, 3, linear_output=False, seed=1)
+    assert fit.output_names == ["large", "medium", "small"]
+    predicted = fit.predict(frame, type="class")
+    assert list(predicted.categories) == ["small", "medium", "large", "unused"]
+    assert (predicted == frame.kind).mean() > 0.95
+    np.testing.assert_allclose(fit.predict(frame, type="prob").sum(axis=1), 1)
+
+
+@pytest.mark.parametrize("labels", [[True, False], [10, 2]])
+def test_classes_keep_their_type(labels):
+    y = np.array(labels) if labels[0] is True else pd.Categorical(labels)
+    fit = train([[0], [1]], y, linear_output=False, seed=1)
+    assert list(map(repr, fit.predict(type="class").tolist())) == list(map(repr, labels))
+
+
+def test_rep_picks_a_run(fit):
+    best = min(fit.runs, key=lambda run: run.error)
+    assert best is not fit.runs[0]
+    assert (fit.predict(rep="best") == best.net_result).all()
+    assert (fit.predict(rep=-1) == fit.runs[2].net_result).all()
+
+
+def test_unconverged_weights_predict_only_on_request(xor):
+    with pytest.warns(ConvergenceWarning):
+        fit = neuralnet("y ~ .", xor, stepmax=2, seed=1)
+    with pytest.raises(NotConvergedError, match="No repetition converged"):
+        fit.predict(xor)
+    assert (fit.predict(xor, rep=0) == fit.runs[0].net_result).all()
