@@ -1,0 +1,1 @@
+"""Times the product beside neuralnet and other peers. See `python -m benchmarks --help`."""

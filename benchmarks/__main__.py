@@ -1,0 +1,95 @@
+"""Times neuralnet and this project in one run, checking the bytes, and prints Markdown tables."""
+
+import argparse
+import dataclasses
+import os
+import subprocess
+import tempfile
+import warnings
+from pathlib import Path
+
+from threadpoolctl import threadpool_info
+
+from neuralnet_py import FitWarning, kernels
+
+from . import workloads
+from .around import run_around
+from .contest import r
+from .fits import SCENARIOS, compare_with_defaults, run_new_rules, run_scenario
+from .rivals import run_peers
+from .scaling import run_scaling
+
+SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "scaling")
+NEED_THE_DEFAULTS = {"rprop+", "tanh", "ce", "new-rules", "peers"}
+
+
+def fma_peak() -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        source, program = Path(__file__).with_name("fma_peak.c"), Path(folder, "peak")
+        flags = ["-O2", "-march=native", "-ffp-contract=fast"]
+        subprocess.run([os.environ.get("CC", "cc"), *flags, source, "-o", program], check=True)
+        return float(subprocess.check_output([program]))
+
+
+def describe_machine(peak: float, kernel: str) -> None:
+    libraries = [it for it in threadpool_info() if it["user_api"] == "blas"]
+    blas = ", ".join(
+        f"{it['internal_api']} {it['version']} ({it.get('architecture')})" for it in libraries
+    )
+    print(f"{r('describe_r')()[0]}; {blas or 'the reference BLAS'}.")
+    print(f"{os.cpu_count()} cores; the {kernel} kernel; one core's peak is {peak} GFLOP/s.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "sections", nargs="*", choices=[*SECTIONS, "peers"], help="all but peers by default"
+    )
+    parser.add_argument("--data", type=Path, help="the folder of PROBEN1's files")
+    parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="time just these")
+    parser.add_argument("--shapes-seed", type=int, default=2027, help="draws the other shapes")
+    parser.add_argument(
+        "--kernel", choices=kernels(), default=kernels()[0], help="for the scenarios"
+    )
+    options = parser.parse_args()
+    sections = options.sections or SECTIONS
+    warnings.simplefilter("ignore", FitWarning)
+
+    standard = [
+        it for it in workloads.standard(options.data) if it.name in (options.only or [it.name])
+    ]
+    peak = fma_peak()
+    describe_machine(peak, options.kernel)
+    if not options.data:
+        print("Without --data, the four PROBEN1 workloads are left out.")
+    control = {"control": {"kernel": options.kernel}}
+    scenarios = {
+        name: dataclasses.replace(it, arguments=it.arguments | control)
+        for name, it in SCENARIOS.items()
+    }
+
+    defaults = {}
+    if NEED_THE_DEFAULTS.intersection(sections):
+        defaults = run_scenario(scenarios.pop("rprop+"), standard, peak)
+    for name, scenario in scenarios.items():
+        if name in sections:
+            results = run_scenario(scenario, standard, peak)
+            if name in NEED_THE_DEFAULTS:
+                compare_with_defaults(results, defaults)
+    if "new-rules" in sections:
+        run_new_rules(standard, defaults)
+    if "shapes" in sections:
+        other = dataclasses.replace(
+            SCENARIOS["rprop+"], title="Other shapes: rprop+, one thread", arguments=control
+        )
+        run_scenario(other, workloads.random_shapes(options.shapes_seed), peak)
+    if "peers" in sections:
+        run_peers(standard, defaults)
+    if "around" in sections:
+        run_around()
+    if "scaling" in sections:
+        run_scaling()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,90 @@
+"""Times one call in neuralnet, in the R package and in Python, taking turns, and checks the bytes."""
+
+import gc
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+from typing import Any
+
+from neuralnet_py import Fit, bridge, neuralnet
+from neuralnet_py.bridge._fields import same_bytes
+from neuralnet_py.bridge._session import r_code
+from neuralnet_py.bridge._values import as_r, from_r_value
+
+from .workloads import R_FILE
+
+Call = dict[str, Any]  # the Python package's arguments
+ROUNDS = 3
+_OURS_ALONE = ("threads", "control")
+
+
+class DifferentBytes(Exception):
+    """A timing that is worthless, because the result is not neuralnet's."""
+
+
+@dataclass(frozen=True)
+class Result:
+    """Median seconds a call. `python` is None where the call has an R function in it."""
+
+    neuralnet: float
+    r: float
+    python: float | None
+    steps: int
+    fallbacks: int
+
+
+def r(name: str) -> Any:
+    return r_code(R_FILE)[name]
+
+
+def timed(work: Callable[[], Any], calls: int = 1) -> tuple[float, Any]:
+    gc.collect()
+    started = time.perf_counter()
+    for _ in range(calls):
+        value = work()
+    return (time.perf_counter() - started) / calls, value
+
+
+def fit_in_r(package: str, call: Call, calls: int = 1) -> tuple[float, Any]:
+    left_out = ("seed", *(_OURS_ALONE if package == "neuralnet" else ()))
+    arguments = {name.replace("_", "."): call[name] for name in call if name not in left_out}
+    seconds, fit = r("timed_fit")(package, as_r(arguments), call["seed"], calls)
+    return seconds[0], fit
+
+
+def fit_in_python(call: Call) -> tuple[Fit, list[Any]]:
+    """Do all the work that R does, which includes the generalized weights."""
+    fit = neuralnet(**call)
+    converged = [at for at, run in enumerate(fit.runs) if run.converged]
+    return fit, [fit.generalized_weights(at) for at in converged]
+
+
+def _python_agrees(real: Any, fit: Fit, generalized_weights: list[Any]) -> bool:
+    expected = from_r_value(r("fit_numbers")(real))
+    return (
+        same_bytes(expected["result_matrix"], fit.result_matrix.to_numpy())
+        and same_bytes(expected["net_result"], [run.net_result for run in fit.runs])
+        and same_bytes(expected["generalized_weights"], [w.to_numpy() for w in generalized_weights])
+    )
+
+
+def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
+    """Time a call whose every repetition converges. Python borrows R's BLAS, to match its bytes."""
+    times: dict[str, list[float]] = {"neuralnet": [], "r": [], "python": []}
+    for _ in range(ROUNDS):
+        seconds, real = fit_in_r("neuralnet", call, calls)
+        times["neuralnet"].append(seconds)
+        seconds, ours = fit_in_r("neuralnetc", call, calls)
+        times["r"].append(seconds)
+        if not r("same_fits")(real, ours)[0]:
+            raise DifferentBytes(f"from R, with {call}")
+        if in_python:
+            with bridge.r_arithmetic():
+                seconds, fitted = timed(lambda: fit_in_python(call), calls)
+            times["python"].append(seconds)
+            if not _python_agrees(real, *fitted):
+                raise DifferentBytes(f"from Python, with {call}")
+    steps, fallbacks = map(int, r("step_counts")(ours))
+    python = median(times["python"]) if in_python else None
+    return Result(median(times["neuralnet"]), median(times["r"]), python, steps, fallbacks)

@@ -1,0 +1,64 @@
+# The R side of the benchmarks. It is loaded beside the bridge's own functions.
+
+r_data_sets <- function() {
+  list(
+    iris = data.matrix(datasets::iris),
+    infert = data.matrix(datasets::infert[c("age", "parity", "induced", "spontaneous", "case")]),
+    boston = data.matrix(MASS::Boston)
+  )
+}
+
+# Both trainers, called by name, so that neither records a whole data frame in its call.
+trainers <- list(
+  neuralnet = function(...) neuralnet::neuralnet(...),
+  neuralnetc = function(...) neuralnetc::neuralnet(...)
+)
+
+custom_activation <- function(x) x / sqrt(1 + x^2)
+
+# The mean time of `calls` calls, and the last one's value.
+timed <- function(work, calls) {
+  gc()
+  started <- Sys.time()
+  for (i in seq_len(calls)) value <- work()
+  list(seconds = as.double(Sys.time() - started, units = "secs") / calls, value = value)
+}
+
+timed_fit <- function(package, arguments, seed, calls) {
+  arguments$formula <- stats::as.formula(arguments$formula)
+  fit <- function() {
+    set.seed(seed)
+    do.call(trainers[[package]], arguments)
+  }
+  suppressWarnings(timed(fit, calls))
+}
+
+timed_prediction <- function(fit, newdata, calls) {
+  timed(function() stats::predict(fit, newdata), calls)
+}
+
+same_fits <- function(a, b) all(fit_agreement(a, b))
+
+# What a Python fit can be held against without running anything again.
+fit_numbers <- function(fit) {
+  list(
+    result_matrix = fit$result.matrix, net_result = fit$net.result,
+    generalized_weights = fit$generalized.weights
+  )
+}
+
+step_counts <- function(fit) {
+  runs <- neuralnetc::runs(fit, details = TRUE)
+  c(sum(runs$steps), sum(runs$fallbacks))
+}
+
+# max|g| at each step of each repetition.
+gradient_histories <- function(fit) {
+  lapply(seq_len(nrow(neuralnetc::runs(fit))), function(rep) {
+    neuralnetc::training_trace(fit, rep)$reached.threshold
+  })
+}
+
+describe_r <- function() {
+  paste0("R ", getRversion(), ", neuralnet ", utils::packageVersion("neuralnet"))
+}
