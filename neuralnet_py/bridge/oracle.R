@@ -56,6 +56,12 @@ describe_run <- function(run, given) {
   )
 }
 
+# Whether neuralnet made numbers of the formula, in the shapes that its weights have.
+is_trainable <- function(given) {
+  is.numeric(given$covariate) && ncol(given$response) == length(given$model.list$response) &&
+    ncol(given$covariate) == length(given$model.list$variables) + 1
+}
+
 # neuralnet stops with an error when only some repetitions converge. This has it assemble those.
 assemble_converged <- function(repetitions, given) {
   kept <- Filter(function(repetition) !is.null(repetition$output.vector), repetitions)
@@ -86,9 +92,9 @@ attempt_neuralnet <- function(arguments, seed) {
   }
   result <- attempt(listened_to("neuralnet"), arguments, seed)
   result$runs <- lapply(runs[seq_along(repetitions)], describe_run, given)
-  result$diverged <- started > length(repetitions)
+  result$diverged <- started > length(repetitions) && is_trainable(given)
   converged <- vapply(result$runs, `[[`, NA, "converged")
-  if (!result$diverged && any(converged) && !all(converged)) {
+  if (started == length(repetitions) && any(converged) && !all(converged)) {
     result$fit <- assemble_converged(repetitions, given)
   }
   result
