@@ -17,6 +17,7 @@ dependencies:
   - matplotlib-base
   - tqdm
   - joblib
+  - threadpoolctl
   - distributed
   - pyarrow
   - onnx
@@ -27,7 +28,9 @@ dependencies:
   - hypothesis
   - ruff
   - mypy
+  - clang
   - clang-format
+  - compiler-rt
   - r-base=4.5
   - r-neuralnet=1.44.2
   - r-deriv
