@@ -19,10 +19,14 @@ derivative <- function(fun, name) {
 }
 
 differentiate <- function(fun, rules) {
-  # Deriv prints some of the errors that it goes on to raise.
+  quietly(Deriv::Deriv(fun, x = names(formals(fun))[1L], drule = rules))
+}
+
+# Deriv prints some of the errors that it goes on to raise.
+quietly <- function(expr) {
   old <- options(show.error.messages = FALSE)
   on.exit(options(old))
-  Deriv::Deriv(fun, x = names(formals(fun))[1L], drule = rules)
+  suppressWarnings(expr)
 }
 
 extended_rules <- function() {

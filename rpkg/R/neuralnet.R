@@ -10,6 +10,7 @@ neuralnet <- function(formula, data, hidden = 1, threshold = 0.01, stepmax = 1e+
   formula <- check_formula(formula, parent.frame())
   lifesign <- check_choice(lifesign, "lifesign", c("none", "minimal", "full"))
   training <- list(
+    formula = as.call(as.list(formula)), # without its environment, which saveRDS() would keep
     settings = training_settings(
       algorithm, threshold, stepmax, learningrate.limit, learningrate.factor, learningrate,
       control, trace, lifesign

@@ -9,18 +9,22 @@ new_inputs <- function(fit, newdata) {
   is_frame <- is.data.frame(newdata)
   if (!is_frame && !is.matrix(newdata)) newdata <- as.matrix(newdata)
   names <- if (is_frame) names(newdata) else dimnames(newdata)[[2L]]
-  if (!is.null(coding$variables) && !all(coding$sources %in% names) && all(labels %in% names)) {
+  if (!is_plain(coding) && !all(coding$sources %in% names) && all(labels %in% names)) {
     coding <- list(sources = labels) # already coded, as a fit's own covariate is
   }
   count <- if (is_frame) length(newdata) else dim(newdata)[2L]
   positions <- match_columns(names, count, coding$sources)
-  if (!is.null(coding$variables)) {
+  if (!is_plain(coding)) {
     coded_inputs(as.data.frame(newdata), positions, coding, labels)
   } else if (is_frame) {
     frame_inputs(newdata, positions, coding$sources)
   } else {
     matrix_inputs(newdata, positions)
   }
+}
+
+is_plain <- function(coding) {
+  length(coding) == 1L
 }
 
 # A vector is one row, unless the network has one predictor.
@@ -91,13 +95,16 @@ matrix_inputs <- function(newdata, positions) {
 
 coded_inputs <- function(newdata, positions, coding, labels) {
   data <- stats::setNames(newdata[positions], coding$sources)
-  values <- lapply(coding$variables, function(variable) {
-    evaluate_variable(variable$code, variable$name, data, coding$env, "newdata")
-  })
-  matrix <- code_inputs(coding, values)
+  matrix <- if (is.null(coding$trees)) {
+    code_inputs(coding, lapply(coding$variables, function(variable) {
+      evaluate_variable(variable$code, variable$name, data, coding$env, "newdata")
+    }))
+  } else {
+    evaluate_trees(coding$trees, data)
+  }
   is_lone <- length(labels) == 1L && identical(labels, coding$sources) && length(newdata) > 1L
   if (is_lone) {
-    dimnames(matrix) <- dimnames(as.matrix(values[[1L]]))
+    dimnames(matrix) <- dimnames(as.matrix(data[[1L]]))
   } else {
     dimnames(matrix) <- list(given_row_names(newdata), labels)
   }

@@ -2,7 +2,8 @@
 #
 # A coding has `sources`, the columns that it reads. Where these are not simply the inputs, it also
 # has `variables` (see describe_variable) and `inputs`. An input is a product: a matrix with a row
-# for each factor, holding a variable's number and the number of its level or column.
+# for each factor, holding a variable's number and the number of its level or column. A coding
+# that was read from a model file has `trees` in their place.
 
 build_predictors <- function(formula, data) {
   terms <- predictor_terms(formula, data)
@@ -48,7 +49,7 @@ predictor_terms <- function(formula, data) {
 coded_predictors <- function(terms, data, env) {
   names <- vapply(terms$variables, variable_name, "")
   values <- Map(evaluate_variable, terms$variables, names, MoreArgs = list(data, env, "data"))
-  variables <- Map(describe_variable, terms$variables, names, values)
+  variables <- Map(describe_variable, terms$variables, names, values, MoreArgs = list(data, env))
   inputs <- if (is.null(terms$factors)) {
     lapply(seq_along(variables), term_inputs, variables, 1L)
   } else {
@@ -57,7 +58,7 @@ coded_predictors <- function(terms, data, env) {
     })
   }
   coding <- list(
-    sources = intersect(unlist(lapply(terms$variables, all.vars)), names(data)),
+    sources = intersect(unlist(lapply(variables, function(x) all.vars(x$code))), names(data)),
     variables = variables, inputs = unname(unlist(inputs, recursive = FALSE)), env = env
   )
   labels <- input_labels(coding, values)

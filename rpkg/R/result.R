@@ -1,21 +1,31 @@
 # Adds the converged runs to a fit, in neuralnet's layout.
 
 finish_fit <- function(fit, training, trainer, hidden_function) {
-  layout <- training$layout
-  converged <- training$runs[vapply(training$runs, function(run) run$report$converged, NA)]
-  described <- lapply(converged, function(run) .Call(c_trainer_describe, trainer, run$weights))
+  rows <- rownames(fit$covariate)
+  # Generalized weights inherit their row names from the hidden units' slopes.
+  names_slopes <- !is.null(rows) && length(training$layout$sizes) > 2L &&
+    !(is.list(hidden_function) && hidden_function$is_constant_slope())
+  described <- lapply(converged_runs(training), function(run) {
+    description <- .Call(c_trainer_describe, trainer, run$weights)
+    if (!is.null(rows)) dimnames(description$outputs) <- list(rows, NULL)
+    if (names_slopes) dimnames(description$generalized_weights) <- list(rows, NULL)
+    description
+  })
+  warn_of_runs(training$runs)
+  warn_of_quality(vapply(described, `[[`, NA, "saturated"), training$layout$targets_out_of_range)
+  as_fit(fit, training, described)
+}
+
+# `described` has an entry for each converged run: its `aic` and `bic` and, where there are training
+# data, its `outputs` and `generalized_weights`.
+as_fit <- function(fit, training, described) {
+  converged <- converged_runs(training)
   if (length(converged)) {
-    rows <- rownames(fit$covariate)
-    # Generalized weights inherit their row names from the hidden units' slopes.
-    has_slopes <- !is.null(rows) && length(layout$sizes) > 2L &&
-      !(is.list(hidden_function) && hidden_function$is_constant_slope())
-    for (i in seq_along(described)) {
-      if (!is.null(rows)) dimnames(described[[i]]$outputs) <- list(rows, NULL)
-      if (has_slopes) dimnames(described[[i]]$generalized_weights) <- list(rows, NULL)
-    }
-    fit$net.result <- lapply(described, `[[`, "outputs")
+    layout <- training$layout
+    has_data <- !is.null(fit$covariate)
+    if (has_data) fit$net.result <- lapply(described, `[[`, "outputs")
     fit$weights <- lapply(converged, function(run) weight_matrices(final_weights(run), layout))
-    fit$generalized.weights <- lapply(described, `[[`, "generalized_weights")
+    if (has_data) fit$generalized.weights <- lapply(described, `[[`, "generalized_weights")
     fit$startweights <- lapply(converged, function(run) weight_matrices(run$start, layout))
     fit$result.matrix <- result_matrix(
       converged, if (training$likelihood) described, weight_names(layout$sizes, fit$model.list)
@@ -23,14 +33,16 @@ finish_fit <- function(fit, training, trainer, hidden_function) {
   }
   attr(fit, "training") <- training
   class(fit) <- c("neuralnetc", "nn")
-  warn_of_runs(training$runs)
-  warn_of_quality(vapply(described, `[[`, NA, "saturated"), layout$targets_out_of_range)
   fit
 }
 
-# A run that never moved gives its start back, integer or not.
+converged_runs <- function(training) {
+  training$runs[vapply(training$runs, function(run) run$report$converged, NA)]
+}
+
+# In neuralnet, integer start weights stay integers until they move.
 final_weights <- function(run) {
-  if (run$report$steps == 1) run$start else run$weights
+  if (is.integer(run$start) && run$report$steps == 1) run$start else run$weights
 }
 
 # Weights that are fixed at 0 show as NA.
@@ -49,15 +61,10 @@ weight_matrices <- function(weights, layout) {
 
 result_matrix <- function(runs, criteria, weight_names) {
   rows <- c("error", "reached.threshold", "steps", if (length(criteria)) c("aic", "bic"))
-  matrix <- vapply(seq_along(runs), FUN.VALUE = numeric(length(rows) + length(weight_names)), {
-    function(i) {
-      report <- runs[[i]]$report
-      c(
-        report$error, report$reached.threshold, report$steps, criteria[[i]]$aic, criteria[[i]]$bic,
-        runs[[i]]$weights
-      )
-    }
-  })
+  matrix <- vapply(seq_along(runs), function(i) {
+    figures <- runs[[i]]$report[c("error", "reached.threshold", "steps")]
+    unlist(list(figures, criteria[[i]][c("aic", "bic")], runs[[i]]$weights), use.names = FALSE)
+  }, numeric(length(rows) + length(weight_names)))
   dimnames(matrix) <- list(c(rows, weight_names), NULL)
   matrix
 }
@@ -69,14 +76,18 @@ weight_names <- function(sizes, model_list) {
 
 # The names of the two units that each weight joins.
 weight_ends <- function(sizes, model_list) {
-  depth <- length(sizes) - 1L
-  from <- to <- vector("list", depth)
-  units <- model_list$variables
-  for (i in seq_len(depth)) {
-    sources <- c("Intercept", units)
-    units <- if (i == depth) model_list$response else paste0(i, "layhid", seq_len(sizes[i + 1L]))
-    from[[i]] <- rep.int(sources, length(units))
-    to[[i]] <- rep(units, each = length(sources))
+  units <- unit_names(sizes, model_list)
+  from <- to <- NULL
+  for (i in seq_len(length(units) - 1L)) {
+    from <- c(from, rep.int(c("Intercept", units[[i]]), sizes[i + 1L]))
+    to <- c(to, rep(units[[i + 1L]], each = sizes[i] + 1L))
   }
-  list(from = unlist(from), to = unlist(to))
+  list(from = from, to = to)
+}
+
+unit_names <- function(sizes, model_list) {
+  hidden <- lapply(seq_len(length(sizes) - 2L), function(i) {
+    paste0(i, "layhid", seq_len(sizes[i + 1L]))
+  })
+  c(list(model_list$variables), hidden, list(model_list$response))
 }

@@ -8,7 +8,7 @@ evaluate_variable <- function(code, name, data, env, argument) {
   value <- if (is.name(code)) .subset2(data, name)
   if (is.null(value)) {
     value <- tryCatch(eval(code, data, env), error = function(error) {
-      refuse("'%s' of 'formula' is not to be had from '%s': %s", name, argument, error$message)
+      refuse("'formula' has '%s', which fails in '%s': %s", name, argument, conditionMessage(error))
     })
   }
   if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
@@ -50,13 +50,14 @@ bare_numbers <- function(value, name) {
 }
 
 # What it takes to code the same variable in new data.
-describe_variable <- function(code, name, value) {
+describe_variable <- function(code, name, value, data, env) {
+  if (is.name(code) && !name %in% names(data)) refuse("'data' has no column '%s'.", name)
   variable <- list(
-    name = name, code = if (is.call(code)) stats::makepredictcall(value, code) else code,
-    kind = variable_kind(value), width = NCOL(value)
+    name = name, code = freeze(code, data, env), kind = variable_kind(value), width = NCOL(value)
   )
   if (variable$kind == "duration") variable$units <- units(value)
   if (variable$kind == "category") variable$levels <- present_levels(value, name)
+  if (is.call(code)) check_rowwise(variable, value, data, env)
   variable
 }
 
@@ -76,11 +77,7 @@ present_levels <- function(value, name) {
 code_variable <- function(variable, value) {
   name <- variable$name
   if (variable$kind == "category") {
-    labels <- as.character(value)
-    codes <- match(labels, variable$levels)
-    unseen <- unique(labels[is.na(codes) & !is.na(labels)])
-    if (length(unseen)) refuse("'%s' has the level(s) %s, unseen in training.", name, quoted(unseen))
-    return(codes)
+    return(level_numbers(value, variable$levels, name))
   }
   kind <- variable_kind(value)
   if ((kind != variable$kind && !all(is.na(value))) || NCOL(value) != variable$width) {
@@ -91,4 +88,17 @@ code_variable <- function(variable, value) {
   }
   if (kind == "duration") value <- as.double(value, units = variable$units)
   matrix(as.double(bare_numbers(value, name)), ncol = variable$width)
+}
+
+level_numbers <- function(value, levels, name) {
+  numbers <- if (is.numeric(value)) {
+    # 100000 and "1e+05" are one level, and so are 1 and "TRUE".
+    known <- suppressWarnings(as.double(sub("^FALSE$", "0", sub("^TRUE$", "1", levels))))
+    match(signif(value, 15L), signif(known, 15L), incomparables = c(NA, NaN))
+  } else {
+    match(as.character(value), levels)
+  }
+  unseen <- unique(value[is.na(numbers) & !is.na(value)])
+  if (length(unseen)) refuse("'%s' has the level(s) %s, unseen in training.", name, quoted(unseen))
+  numbers
 }
