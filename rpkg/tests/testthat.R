@@ -1,0 +1,4 @@
+library(testthat)
+library(neuralnetc)
+
+test_check("neuralnetc")

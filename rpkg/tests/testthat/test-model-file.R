@@ -1,0 +1,105 @@
+table <- transform(toy, day = as.Date("2020-01-01") + 1:40, count = rep(c(4, 1e5), 20))
+
+round_trip <- function(fit) read_model(write_model(fit, withr::local_tempfile()))
+
+read_text <- function(text) {
+  path <- withr::local_tempfile()
+  writeBin(if (is.raw(text)) text else charToRaw(text), path)
+  read_model(path)
+}
+
+version_1 <- paste(readLines(test_path("model-version-1.json")), collapse = "\n")
+
+test_that("a loaded model has the same weights, predicts the same and saves the same", {
+  formulas <- c(
+    y + z ~ a + b, group ~ a, hit ~ log(a) * group, y ~ scale(day) + I(-b^2 / max(a)) + log(a, 3),
+    y ~ factor(count) + factor(b > 0) + hit, y ~ I(group == "mid") + ifelse(b > 0, a, pi) + log(a, 2)
+  )
+  for (formula in formulas) {
+    fit <- ours(formula, table, hidden = c(2, 2), rep = 2, exclude = 2, threshold = 1, likelihood = TRUE)
+    loaded <- round_trip(fit)
+    expect_same_fit(loaded, fit, c("weights", "startweights", "result.matrix", "model.list"))
+    expect_bytes(predict(loaded, rev(table), rep = 2), predict(fit, table, rep = 2))
+    expect_identical(runs(loaded), runs(fit))
+    expect_identical(model_document(loaded), model_document(fit))
+  }
+})
+
+test_that("classes, activations and unconverged repetitions are kept", {
+  fit <- ours(group ~ a, toy, hidden = 0, act.fct = "relu", output.act.fct = "logistic")
+  expect_identical(predict(round_trip(fit), toy, type = "class"), predict(fit, type = "class"))
+  diverged <- suppressWarnings(ours(y ~ a, toy, hidden = 0, algorithm = "backprop", learningrate = 9))
+  expect_identical(runs(round_trip(diverged)), runs(diverged))
+  expect_error(resume(round_trip(fit), 1e6), "training data")
+  expect_output(print(round_trip(fit)), "group ~ a")
+})
+
+test_that("floats are exact", {
+  withr::local_options(OutDec = ",")
+  awkward <- c(-0, 5e-324, 2^-1022, 0.1 + 0.2, 1 / 3, 2^53 + 2, -2^31, 2^63, 1e22, 1e23)
+  weights <- c(awkward, withr::with_seed(1, rnorm(491) * 10^runif(491, -300, 0)))
+  fit <- untrained(V1 ~ ., as.data.frame(matrix(0, 1, 501)), hidden = 0, startweights = weights)
+  expect_bytes(unlist(round_trip(fit)$weights), weights)
+})
+
+test_that("a version 1 file is read", {
+  model <- read_text(version_1)
+  new <- data.frame(f = c("u", "v"), a = exp(1:2))
+  expect_equal(c(predict(model, new)), 1 + 2 * plogis(0.5 - 1:2 + 0.25 * 0:1))
+  expect_error(predict(model, data.frame(f = "w", a = 1)), "'f' has the level\\(s\\) 'w'")
+})
+
+test_that("what the file cannot hold is refused, and the old file is kept", {
+  path <- withr::local_tempfile(lines = "old")
+  log <- function(x) x + 1
+  expect_error(write_model(untrained(y ~ a, toy, act.fct = sin), path), "custom 'act.fct'")
+  expect_error(write_model(untrained(y ~ poly(a, 2), toy), path), "'poly\\(a, 2\\)'")
+  expect_error(write_model(untrained(y ~ gamma(a), toy), path), "'gamma\\(a\\)'")
+  expect_error(write_model(untrained(y ~ log(a), toy), path), "'log\\(a\\)'")
+  expect_error(write_model(untrained(y ~ a, toy), file.path(path, "x")), "'path'")
+  expect_identical(readLines(path), "old")
+})
+
+test_that("a damaged or newer file gets a clear error", {
+  edited <- function(from, to) read_text(sub(from, to, version_1, fixed = TRUE))
+  expect_error(read_model(tempfile()), "not a file")
+  expect_error(read_text(""), "not JSON")
+  expect_error(read_text("[]"), "'format'")
+  expect_error(read_text(strrep("[", 1e6)), "not a sound model file")
+  expect_error(read_text(paste0(strrep("[", 1e6), strrep("]", 1e6))), "not a sound model file")
+  expect_error(edited("\"version\": 1", "\"version\": 2"), "version 2.*newer")
+  expect_error(edited("\"hidden\": [1]", "\"hidden\": [1e300]"), "'weights'")
+  expect_error(edited("\"call\": \"log\"", "\"call\": \"quit\""), "'call'")
+  expect_error(edited("{\"column\": \"a\"}", "{\"column\": \"f\"}"), "label as a number")
+  deep <- paste0(strrep("{\"call\": \"-\", \"args\": [", 101), "{\"number\": 1}", strrep("]}", 101))
+  expect_error(edited("{\"column\": \"a\"}", deep), "100 nodes deep")
+})
+
+test_that("a mutated file is either refused as damaged or is a working model", {
+  withr::local_seed(1)
+  values <- c("null", "true", "-1", "0", "1.5", "1e999", "\"\"", "\"NaN\"", "[]", "{}", "[[1]]", "[null]")
+  tokens <- gregexpr("\"[^\"]*\"|-?[0-9.]+|null|\\[[^][]*\\]|\\{[^{}]*\\}", version_1)[[1]]
+  leaves <- gregexpr("\"[^\"]*\"|-?[0-9.]+|null", version_1)[[1]]
+  starts <- c(tokens, leaves)
+  ends <- starts + c(attr(tokens, "match.length"), attr(leaves, "match.length"))
+  mutants <- lapply(sample(length(starts), 600, TRUE), function(i) {
+    paste0(substr(version_1, 1, starts[i] - 1), sample(values, 1), substring(version_1, ends[i]))
+  })
+  bytes <- charToRaw(version_1)
+  flipped <- replicate(200, simplify = FALSE, {
+    replace(bytes, sample(length(bytes), 1), as.raw(sample(0:255, 1)))
+  })
+  outcomes <- vapply(c(mutants, flipped), FUN.VALUE = "", function(text) {
+    tryCatch(
+      {
+        model <- read_text(text)
+        capture.output(summary(model))
+        paste("predicted", nrow(predict(model, data.frame(a = 1, f = "u"))))
+      },
+      condition = conditionMessage
+    )
+  })
+  understood <- "^predicted 1$|not a sound model file|newer neuralnetc|lacks the column|unseen in"
+  expect_identical(grep(understood, outcomes, invert = TRUE, value = TRUE), character())
+  expect_gt(sum(outcomes == "predicted 1"), 10)
+})

@@ -1,0 +1,81 @@
+original <- neuralnet::neuralnet
+
+test_that("loading the package leaves neuralnet's own fits as they were", {
+  fit <- theirs(y ~ a + b, toy)
+  expect_s3_class(fit, "nn", exact = TRUE)
+  expect_identical(environment(getS3method("predict", "nn")), asNamespace("neuralnet"))
+  expect_bytes(compute(fit, toy), neuralnet::compute(fit, toy))
+})
+
+test_that("the backend is restored on exit, on error and when nested", {
+  withr::local_package("neuralnet", pos = length(search()))
+  attached <- function() get("neuralnet", "package:neuralnet")
+  with_backend({
+    expect_s3_class(with_backend(theirs(y ~ a, toy)), "neuralnetc")
+    expect_identical(neuralnet::neuralnet, neuralnetc::neuralnet)
+    expect_identical(attached(), neuralnetc::neuralnet)
+  })
+  expect_error(with_backend(stop("oops")), "oops")
+  expect_identical(neuralnet::neuralnet, original)
+  expect_identical(attached(), original)
+  expect_true(bindingIsLocked("neuralnet", asNamespace("neuralnet")))
+})
+
+test_that("the process-wide switch holds until it is turned off", {
+  withr::defer(use_backend(FALSE))
+  expect_false(use_backend())
+  with_backend(NULL)
+  expect_s3_class(theirs(y ~ a, toy), "neuralnetc")
+  expect_true(use_backend(FALSE))
+  expect_identical(neuralnet::neuralnet, original)
+})
+
+test_that("caret gives the same resampling results", {
+  withr::defer(if ("package:neuralnet" %in% search()) detach("package:neuralnet"))
+  tune <- function() {
+    suppressMessages(fit_with(
+      caret::train, y ~ a + b, toy,
+      method = "neuralnet", tuneGrid = expand.grid(layer1 = 1:2, layer2 = c(0, 2), layer3 = 0),
+      trControl = caret::trainControl("cv", number = 3)
+    ))
+  }
+  fast <- with_backend(tune())
+  slow <- tune()
+  expect_s3_class(fast$finalModel, "neuralnetc")
+  expect_s3_class(slow$finalModel, "nn", exact = TRUE)
+  expect_bytes(fast$results, slow$results)
+  expect_bytes(fast$resample, slow$resample)
+  expect_bytes(predict(fast, toy), predict(slow, toy))
+})
+
+test_that("parsnip's mlp() has the engine", {
+  model <- function(mode, ...) parsnip::mlp(mode, "neuralnetc", ...)
+  regression <- fit_with(parsnip::fit, model("regression", hidden_units = 2), y ~ a + group, toy)
+  expect_identical(predict(regression, toy)$.pred, c(predict(ours(y ~ a + group, toy, hidden = 2))))
+  several <- fit_with(parsnip::fit, model("regression"), cbind(y, z) ~ a, toy)
+  expect_named(predict(several, toy), c(".pred_y", ".pred_z"))
+
+  flowers <- transform(iris, Species = relevel(Species, "virginica"))
+  spec <- model("classification", hidden_units = 4, epochs = 300, activation = "tanh")
+  expect_warning(
+    classifier <- fit_with(parsnip::fit_xy, spec, scale(flowers[1:4]), flowers$Species),
+    "did not converge"
+  )
+  inputs <- as.data.frame(scale(flowers[1:4]))
+  expect_gt(mean(predict(classifier, inputs)$.pred_class == flowers$Species), 0.95)
+  shares <- predict(classifier, inputs, type = "prob")
+  expect_named(shares, paste0(".pred_", levels(flowers$Species)))
+  expect_gt(shares$.pred_setosa[1], 0.9)
+})
+
+test_that("the engine is there whichever package is loaded first", {
+  skip_on_os("windows")
+  output <- in_new_r({
+    cat("neuralnetc" %in% parsnip::show_engines("mlp")$engine, "")
+    unloadNamespace("neuralnetc")
+    parsnip::set_env_val("mlp", subset(parsnip::get_from_env("mlp"), engine != "neuralnetc"))
+    library(neuralnetc)
+    cat("neuralnetc" %in% parsnip::show_engines("mlp")$engine, "\n")
+  })
+  expect_identical(output, "TRUE TRUE ")
+})

@@ -1,0 +1,80 @@
+fit <- ours(y ~ a + b, toy, hidden = 2, rep = 3)
+expected <- fit$net.result[[1]]
+
+test_that("columns are matched by name, and by position only where no name fits", {
+  expect_identical(predict(fit, toy[c("b", "a")]), expected)
+  expect_identical(predict(fit, as.matrix(toy[c("b", "a")])), expected)
+  expect_identical(compute(fit, toy[c("b", "a")])$net.result, expected)
+  expect_identical(predict(fit, data.frame(p = toy$a, q = toy$b)), expected)
+  expect_identical(predict(fit, cbind(toy$a, toy$b)), expected)
+  expect_error(predict(fit, toy[c("b", "z")]), "lacks the column\\(s\\) 'a'")
+  expect_error(predict(fit, matrix(0, 2, 3)), "lacks the column\\(s\\) 'a', 'b'")
+  expect_error(predict(fit, cbind(toy, a = 1)), "several columns named 'a'")
+  expect_error(predict(fit, transform(toy, a = factor(a))), "'a' was .* number")
+})
+
+test_that("vectors, one-row matrices, lists, no rows and no data work", {
+  one <- predict(fit, cbind(1, 2))
+  expect_identical(predict(fit, c(1, 2)), one)
+  expect_identical(predict(fit, c(b = 2L, a = 1L)), one)
+  expect_identical(predict(fit, list(b = 2, a = 1)), one)
+  expect_identical(predict(fit, cbind(z = 0, b = 2, a = 1)), one)
+  expect_identical(predict(fit), expected)
+  expect_identical(dim(predict(fit, toy[0, ])), c(0L, 1L))
+  lone <- ours(y ~ log(a), toy)
+  expect_identical(predict(lone, toy$a), lone$net.result[[1]])
+})
+
+test_that("missing values give missing predictions, as in neuralnet", {
+  table <- data.frame(a = c(1, NA, Inf, 2), b = c(NaN, 1, 1, 2))
+  expect_identical(predict(fit, table), predict(structure(fit, class = "nn"), table))
+  coded <- ours(y ~ group, toy)
+  expect_identical(c(is.na(predict(coded, data.frame(group = c("mid", NA))))), c(FALSE, TRUE))
+})
+
+test_that("'rep' is a converged repetition or the best", {
+  best <- which.min(fit$result.matrix["error", ])
+  expect_identical(predict(fit, toy, rep = "best"), fit$net.result[[best]])
+  for (bad in list(0, 4, 1.5, NA, "worst", 1:2)) expect_error(predict(fit, toy, rep = bad), "'rep'")
+  expect_error(predict(fit, toy, all.units = NA), "'all.units'")
+  expect_error(predict(fit, toy, type = "link"), "'type'")
+  expect_error(predict(fit, sum), "'newdata'")
+  expect_error(predict(fit, cbind("1", "2")), "'newdata'")
+})
+
+test_that("excluded weights count as 0", {
+  sparse <- ours(y ~ a + b, toy, hidden = 2, exclude = c(1, 4))
+  expect_identical(predict(sparse, toy), sparse$net.result[[1]])
+})
+
+test_that("new data are coded as the training data were", {
+  coded <- ours(y ~ group + log(a), toy)
+  outputs <- coded$net.result[[1]]
+  expect_identical(predict(coded, transform(toy, group = as.character(group))), outputs)
+  expect_identical(predict(coded, transform(toy, group = relevel(group, "high"))), outputs)
+  expect_identical(predict(coded, coded$covariate), outputs)
+  expect_error(predict(coded, data.frame(group = "top", a = 1)), "'group' has the level\\(s\\) 'top'")
+})
+
+test_that("classes and probabilities have the response's own levels", {
+  table <- transform(toy, size = cut(b, c(-Inf, -9, 0, Inf), c("tiny", "small", "big"), ordered_result = TRUE))
+  classifier <- ours(size ~ b, table, linear.output = FALSE)
+  expect_identical(predict(classifier, table, type = "class"), table$size)
+  shares <- predict(classifier, table, type = "prob")
+  expect_identical(colnames(shares), levels(table$size))
+  expect_equal(rowSums(shares), rep(1, 40))
+  expect_identical(max.col(shares), as.integer(table$size))
+
+  binary <- ours(b > 0 ~ b, toy, linear.output = FALSE)
+  expect_identical(predict(binary, toy, type = "class"), factor(toy$b > 0))
+  expect_equal(predict(binary, toy, type = "prob")[, "TRUE"], c(predict(binary, toy)))
+  expect_error(predict(fit, toy, type = "class"), "categorical")
+})
+
+test_that("weights that a user has damaged get an error", {
+  for (weights in list(list(), 1:3, list("a"), rev(fit$weights[[1]]))) {
+    broken <- fit
+    broken$weights[[1]] <- weights
+    expect_error(predict(broken, toy), "weights")
+  }
+})
