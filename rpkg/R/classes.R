@@ -16,7 +16,8 @@ response_classes <- function(fit) {
 class_scores <- function(fit, outputs, absent) {
   levels <- response_classes(fit)$levels
   if (is.null(levels)) refuse("This 'type' needs a categorical, logical or 0/1 response.")
-  scores <- matrix(absent, nrow(outputs), length(levels), dimnames = list(rownames(outputs), levels))
+  scores <- matrix(absent, nrow(outputs), length(levels))
+  dimnames(scores) <- list(rownames(outputs), levels)
   if (ncol(outputs) == 1L) {
     scores[] <- c(1 - outputs, outputs)
   } else {

@@ -31,7 +31,8 @@ fixed_positions <- function(fit) {
   layers <- fit$weights[[1L]]
   layer <- exclude[, 1L]
   heights <- vapply(layers, nrow, 0L)[layer]
-  sort(unique(cumsum(c(0L, lengths(layers)))[layer] + (exclude[, 3L] - 1) * heights + exclude[, 2L]))
+  offsets <- cumsum(c(0L, lengths(layers)))[layer]
+  sort(unique(offsets + (exclude[, 3L] - 1) * heights + exclude[, 2L]))
 }
 
 # NULL where neuralnet fails or is wrong. With a hidden layer, one term of its Hessian is misplaced:

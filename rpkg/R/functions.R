@@ -88,9 +88,10 @@ elementwise <- function(result, x, name, constant_ok = FALSE) {
 core_functions <- function(fit) {
   hidden <- core_activation(fit$act.fct, "act.fct")
   output <- output_function(fit)
+  is_shared <- identical(output, fit$act.fct)
   list(
     hidden = hidden,
-    output = if (identical(output, fit$act.fct)) hidden else core_activation(output, "output.act.fct"),
+    output = if (is_shared) hidden else core_activation(output, "output.act.fct"),
     loss = core_loss(fit$err.fct, fit$response)
   )
 }

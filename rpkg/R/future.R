@@ -10,19 +10,15 @@ check_future <- function(lifesign) {
 train_in_futures <- function(job, runs, threads) {
   workers <- min(future::nbrOfWorkers(), length(runs))
   shares <- split(runs, ceiling(seq_along(runs) * workers / length(runs)))
-  shared <- list(
-    job = job, threads = max(1, threads %/% max(1, workers)), matprod = getOption("matprod"),
-    train_share = train_share
-  )
   # Users' closures may read their workspace, which a worker lacks.
-  used <- lapply(Filter(is.list, job$functions), function(custom) {
+  used <- lapply(unname(Filter(is.list, job$functions)), function(custom) {
     future::getGlobalsAndPackages(quote(list(fun, slope)), environment(custom$value))
   })
-  globals <- do.call(c, lapply(unname(used), function(found) as.list(found$globals)))
+  globals <- do.call(c, lapply(used, function(found) as.list(found$globals)))
   futures <- lapply(shares, function(share) {
     future::future(
-      do.call(.neuralnetc$train_share, .neuralnetc[names(.neuralnetc) != "train_share"]),
-      globals = c(globals[!duplicated(names(globals))], .neuralnetc = list(c(shared, runs = list(share)))),
+      as.call(list(train_share, job, share, max(1, threads %/% workers), getOption("matprod"))),
+      substitute = FALSE, globals = as.list(globals[!duplicated(names(globals))]),
       packages = unlist(lapply(used, `[[`, "packages"))
     )
   })

@@ -65,13 +65,11 @@ frame_inputs <- function(newdata, positions, sources) {
   }
   # As in training, a lone predictor that is taken from among others loses its names.
   is_lone <- length(positions) == 1L && length(newdata) > 1L && !inherits(newdata, "tbl_df")
-  table <- function() as.matrix(if (is_lone) newdata[[positions]] else list_columns(newdata, positions))
+  table <- function() {
+    as.matrix(if (is_lone) newdata[[positions]] else as.data.frame(newdata)[positions])
+  }
   rows <- if (is_lone) rownames(table()) else given_row_names(newdata)
   list(values = columns, rows = rows, table = table)
-}
-
-list_columns <- function(newdata, positions) {
-  as.data.frame(newdata)[positions]
 }
 
 plain_column <- function(value, name) {

@@ -31,7 +31,8 @@ compute <- function(x, covariate, rep = 1) {
   check_fit(x, "x", "nn")
   layers <- predict.neuralnetc(x, covariate, rep, all.units = TRUE)
   last <- length(layers)
-  list(neurons = lapply(layers[-last], function(units) cbind(1, units)), net.result = layers[[last]])
+  neurons <- lapply(layers[-last], function(units) cbind(1, units))
+  list(neurons = neurons, net.result = layers[[last]])
 }
 
 check_fit <- function(fit, name, class = "neuralnetc") {

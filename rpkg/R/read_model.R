@@ -10,8 +10,9 @@ read_model <- function(path) {
 }
 
 parse_document <- function(path) {
-  not_json <- function(error) damaged("it is not JSON (%s)", sub("\n.*", "", conditionMessage(error)))
-  document <- tryCatch(jsonlite::read_json(normalizePath(path)), error = not_json)
+  document <- tryCatch(jsonlite::read_json(normalizePath(path)), error = function(error) {
+    damaged("it is not JSON (%s)", sub("\n.*", "", conditionMessage(error), useBytes = TRUE))
+  })
   field(an_object(document), "format", one_of("neuralnet-model"))
   version <- field(document, "version", a_count)
   if (version > 1) {
@@ -73,7 +74,7 @@ read_run <- function(entry, count) {
     bic = field(entry, "bic", a_float, nullable = TRUE)
   )
   run <- list(report = report, weights = weights("weights"), start = weights("startweights"))
-  if (report$converged && !all(is.finite(run$weights))) damaged("converged 'weights' are not finite")
+  if (report$converged && !all(is.finite(run$weights))) damaged("'weights' must be finite")
   run
 }
 

@@ -20,10 +20,11 @@ runs <- function(fit, details = FALSE) {
 
 resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   training <- training_record(fit)
-  if (missing(stepmax) || check_number(stepmax, "stepmax") < training$settings$stepmax) {
-    refuse("'stepmax' counts from the start, so it must be at least %.0f.", training$settings$stepmax)
-  }
   fit <- unclass(training_data(fit))
+  least <- training$settings$stepmax
+  if (missing(stepmax) || check_number(stepmax, "stepmax") < least) {
+    refuse("'stepmax' counts from the start, so it must be at least %.0f.", least)
+  }
   fit$call$stepmax <- training$lifesign$stepmax <- stepmax
   training$settings$stepmax <- as.double(stepmax)
   train_fit(fit, training, NULL, threads, future)

@@ -18,8 +18,8 @@ coding_trees <- function(fit) {
   })
   names(factors) <- vapply(coding$variables[categories], `[[`, "", "name")
   part <- function(i, index) {
-    variable <- coding$variables[[i]]
-    if (i %in% categories) list(factor = variable$name, level = variable$levels[index]) else nodes[[i]]
+    x <- coding$variables[[i]]
+    if (i %in% categories) list(factor = x$name, level = x$levels[index]) else nodes[[i]]
   }
   inputs <- lapply(coding$inputs, function(input) {
     Reduce(function(a, b) call_node("*", a, b), Map(part, input[, 1L], input[, 2L]))
@@ -68,8 +68,11 @@ code_node <- function(code) {
   if (is.name(code)) {
     return(list(column = as.character(code)))
   }
+  if (is_category(code)) {
+    return(list(text = as.character(code)))
+  }
   if (!is.call(code)) {
-    return(if (is_category(code)) list(text = as.character(code)) else list(number = as.double(code)))
+    return(list(number = as.double(code)))
   }
   name <- sub("^base::", "", deparse1(code[[1L]]))
   if (name == "scale") {

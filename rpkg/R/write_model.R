@@ -56,7 +56,9 @@ tree_entries <- function(trees) {
   }
   list(
     columns = entries(trees$columns, function(type) list(type = type)),
-    factors = entries(trees$factors, function(x) list(value = exact(x$value), levels = I(x$levels))),
+    factors = entries(trees$factors, function(factor) {
+      list(value = exact(factor$value), levels = I(factor$levels))
+    }),
     inputs = entries(trees$inputs, function(node) list(value = exact(node)))
   )
 }

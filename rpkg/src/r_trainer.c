@@ -162,30 +162,14 @@ SEXP trainer_load(SEXP handle, SEXP starts, SEXP states) {
 
 static SEXP report_run(const nn_run *run) {
   nn_report report = nn_run_report(run);
-  const char *fields[] = {"outcome",
-                          "converged",
-                          "stalled",
-                          "steps",
-                          "error",
-                          "reached.threshold",
-                          "lowest.threshold",
-                          "rejections",
-                          "shocks",
-                          "clamped.pivots",
-                          "fallbacks",
-                          "checked_steps",
-                          "bound_used",
-                          ""};
-  double numbers[] = {report.steps,
-                      report.error,
-                      report.reached_threshold,
-                      report.lowest_threshold,
-                      report.rejections,
-                      report.shocks,
-                      report.clamped_pivots,
-                      report.fallbacks,
-                      report.checked_steps,
-                      report.bound_used};
+  const char *fields[] = {
+      "outcome",           "converged",        "stalled",    "steps",  "error",
+      "reached.threshold", "lowest.threshold", "rejections", "shocks", "clamped.pivots",
+      "fallbacks",         "checked_steps",    "bound_used", ""};
+  double numbers[] = {
+      report.steps,         report.error,     report.reached_threshold, report.lowest_threshold,
+      report.rejections,    report.shocks,    report.clamped_pivots,    report.fallbacks,
+      report.checked_steps, report.bound_used};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, fields));
   SET_VECTOR_ELT(list, 0, Rf_mkString(nn_outcome_name(report.outcome)));
   SET_VECTOR_ELT(list, 1, Rf_ScalarLogical(report.converged));

@@ -26,7 +26,9 @@ test_that("bad values of every argument get an error that names it", {
     expect_error(neuralnet(y ~ a, toy, exclude = 1, constant.weights = value), "'constant.weights'")
   }
   for (value in list(NULL, -1)) {
-    expect_error(neuralnet(y ~ a, toy, algorithm = "backprop", learningrate = value), "'learningrate'")
+    expect_error(
+      neuralnet(y ~ a, toy, algorithm = "backprop", learningrate = value), "'learningrate'"
+    )
   }
   expect_error(neuralnet(y ~ a, toy, err.fct = "ce"), "binary response")
   expect_error(neuralnet(y ~ a, toy, linear.output = TRUE, output.act.fct = "tanh"), "contradicts")
@@ -58,7 +60,9 @@ test_that("options are listed, passed on, and refused by name", {
 test_that("the names of limits and factors are honoured", {
   expected <- theirs(y ~ a, toy, learningrate.limit = c(1e-6, 1), learningrate.factor = c(0.4, 1.3))
   for (limit in list(list(max = 1, min = 1e-6), c(max = 1, 1e-6), c(low = 1e-6, high = 1))) {
-    fit <- ours(y ~ a, toy, learningrate.limit = limit, learningrate.factor = c(plus = 1.3, minus = 0.4))
+    fit <- ours(
+      y ~ a, toy, learningrate.limit = limit, learningrate.factor = c(plus = 1.3, minus = 0.4)
+    )
     expect_same_fit(fit, expected)
   }
 })

@@ -21,7 +21,9 @@ numerical_margins <- function(fit, free) {
 noisy <- withr::with_seed(3, {
   a <- rnorm(400, sd = 2)
   unit <- plogis(2 * a)
-  data.frame(a, b = rnorm(400), u = runif(400) < plogis(4 * unit - 2), v = runif(400) < 0.7 - unit / 2)
+  data.frame(
+    a, b = rnorm(400), u = runif(400) < plogis(4 * unit - 2), v = runif(400) < 0.7 - unit / 2
+  )
 })
 
 test_that("a linear fit has least squares' robust intervals", {
@@ -41,8 +43,12 @@ test_that("intervals agree with numerical derivatives", {
   expect_numerical(u ~ a + b, 1:5)
   expect_numerical(u ~ a + b, 1:5, err.fct = "ce", linear.output = FALSE)
   expect_numerical(u + v ~ a + b, 1:7, err.fct = "ce", linear.output = FALSE)
-  expect_numerical(u ~ a + b, c(1:2, 4:5), err.fct = "ce", linear.output = FALSE, exclude = cbind(1, 3, 1))
-  expect_numerical(u ~ a, c(1:2, 5:6), hidden = c(1, 1), act.fct = "tanh", exclude = 4:3, constant.weights = 1)
+  expect_numerical(
+    u ~ a + b, c(1:2, 4:5), err.fct = "ce", linear.output = FALSE, exclude = cbind(1, 3, 1)
+  )
+  expect_numerical(
+    u ~ a, c(1:2, 5:6), hidden = c(1, 1), act.fct = "tanh", exclude = 4:3, constant.weights = 1
+  )
 })
 
 test_that("neuralnet's intervals are kept where they are right", {

@@ -82,7 +82,9 @@ test_that("values that are not finite are named, with their first row", {
     for (column in c("b", "y")) {
       table <- toy
       table[c(7, 9), column] <- value
-      expect_error(neuralnet(y ~ a + b, table), sprintf("'%s' of 'data' has %s in row 7", column, value))
+      expect_error(
+        neuralnet(y ~ a + b, table), sprintf("'%s' of 'data' has %s in row 7", column, value)
+      )
     }
   }
   table <- toy

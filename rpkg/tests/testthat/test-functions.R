@@ -53,7 +53,9 @@ test_that("functions that Deriv lacks rules for are differentiated", {
   expect_equal(slope(function(x) plogis(2 * x, lower.tail = FALSE)), -2 * dlogis(2 * x))
   expect_equal(slope(function(x, gain = 2) gain * sin(x)), 2 * cos(x))
   expect_true(runs(ours(y ~ a + b, toy, hidden = 2, act.fct = function(x) pmax(0, x)))$converged)
-  expect_error(neuralnet(y ~ a, toy, act.fct = function(x) pcauchy(x)), "attr\\(f, \"derivative\"\\)")
+  expect_error(
+    neuralnet(y ~ a, toy, act.fct = function(x) pcauchy(x)), "attr\\(f, \"derivative\"\\)"
+  )
 })
 
 test_that("a function that is not elementwise is refused", {
@@ -65,7 +67,9 @@ test_that("built-in activations agree with the functions that the fit carries", 
   for (name in c("relu", "softplus", "linear")) {
     fit <- ours(hit ~ a + b, toy, hidden = 3, act.fct = name, output.act.fct = "logistic")
     weights <- fit$weights[[1]]
-    expected <- plogis(cbind(1, fit$act.fct(cbind(1, toy$a, toy$b) %*% weights[[1]])) %*% weights[[2]])
+    expected <- plogis(
+      cbind(1, fit$act.fct(cbind(1, toy$a, toy$b) %*% weights[[1]])) %*% weights[[2]]
+    )
     expect_equal(predict(fit, toy), expected)
     expect_equal(fit$net.result[[1]], expected)
   }

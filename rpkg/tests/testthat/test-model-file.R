@@ -13,10 +13,13 @@ version_1 <- paste(readLines(test_path("model-version-1.json")), collapse = "\n"
 test_that("a loaded model has the same weights, predicts the same and saves the same", {
   formulas <- c(
     y + z ~ a + b, group ~ a, hit ~ log(a) * group, y ~ scale(day) + I(-b^2 / max(a)) + log(a, 3),
-    y ~ factor(count) + factor(b > 0) + hit, y ~ I(group == "mid") + ifelse(b > 0, a, pi) + log(a, 2)
+    y ~ factor(count) + factor(b > 0) + hit,
+    y ~ I(group == "mid") + ifelse(b > 0, a, pi) + log(a, 2)
   )
   for (formula in formulas) {
-    fit <- ours(formula, table, hidden = c(2, 2), rep = 2, exclude = 2, threshold = 1, likelihood = TRUE)
+    fit <- ours(
+      formula, table, hidden = c(2, 2), rep = 2, exclude = 2, threshold = 1, likelihood = TRUE
+    )
     loaded <- round_trip(fit)
     expect_same_fit(loaded, fit, c("weights", "startweights", "result.matrix", "model.list"))
     expect_bytes(predict(loaded, rev(table), rep = 2), predict(fit, table, rep = 2))
@@ -28,7 +31,9 @@ test_that("a loaded model has the same weights, predicts the same and saves the 
 test_that("classes, activations and unconverged repetitions are kept", {
   fit <- ours(group ~ a, toy, hidden = 0, act.fct = "relu", output.act.fct = "logistic")
   expect_identical(predict(round_trip(fit), toy, type = "class"), predict(fit, type = "class"))
-  diverged <- suppressWarnings(ours(y ~ a, toy, hidden = 0, algorithm = "backprop", learningrate = 9))
+  diverged <- suppressWarnings(
+    ours(y ~ a, toy, hidden = 0, algorithm = "backprop", learningrate = 9)
+  )
   expect_identical(runs(round_trip(diverged)), runs(diverged))
   expect_error(resume(round_trip(fit), 1e6), "training data")
   expect_output(print(round_trip(fit)), "group ~ a")
@@ -77,7 +82,9 @@ test_that("a damaged or newer file gets a clear error", {
 
 test_that("a mutated file is either refused as damaged or is a working model", {
   withr::local_seed(1)
-  values <- c("null", "true", "-1", "0", "1.5", "1e999", "\"\"", "\"NaN\"", "[]", "{}", "[[1]]", "[null]")
+  values <- c(
+    "null", "true", "-1", "0", "1.5", "1e999", "\"\"", "\"NaN\"", "[]", "{}", "[[1]]", "[null]"
+  )
   tokens <- gregexpr("\"[^\"]*\"|-?[0-9.]+|null|\\[[^][]*\\]|\\{[^{}]*\\}", version_1)[[1]]
   leaves <- gregexpr("\"[^\"]*\"|-?[0-9.]+|null", version_1)[[1]]
   starts <- c(tokens, leaves)

@@ -22,7 +22,9 @@ test_that("the signature begins as neuralnet's, and the call is recorded alike",
   original <- as.list(formals(neuralnet::neuralnet))
   expect_identical(as.list(formals(neuralnet))[seq_along(original)], original)
   fit <- neuralnet(y ~ a, toy, 2, thresh = 1e10)
-  expect_identical(fit$call, quote(neuralnet(formula = y ~ a, data = toy, hidden = 2, threshold = 1e10)))
+  expect_identical(
+    fit$call, quote(neuralnet(formula = y ~ a, data = toy, hidden = 2, threshold = 1e10))
+  )
   expect_s3_class(fit, c("neuralnetc", "nn"), exact = TRUE)
 })
 
@@ -99,7 +101,9 @@ test_that("lifesign prints what neuralnet prints", {
 test_that("neuralnet's help-page examples give the same bytes under both packages", {
   withr::local_pdf(NULL)
   run_example <- function(code, package) {
-    scope <- list2env(mget(getNamespaceExports("neuralnet"), asNamespace(package)), parent = globalenv())
+    scope <- list2env(
+      mget(getNamespaceExports("neuralnet"), asNamespace(package)), parent = globalenv()
+    )
     scope$library <- function(...) NULL
     values <- withr::with_seed(2, lapply(code, function(line) {
       utils::capture.output(value <- suppressMessages(suppressWarnings(eval(line, scope))))

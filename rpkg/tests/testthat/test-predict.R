@@ -53,11 +53,15 @@ test_that("new data are coded as the training data were", {
   expect_identical(predict(coded, transform(toy, group = as.character(group))), outputs)
   expect_identical(predict(coded, transform(toy, group = relevel(group, "high"))), outputs)
   expect_identical(predict(coded, coded$covariate), outputs)
-  expect_error(predict(coded, data.frame(group = "top", a = 1)), "'group' has the level\\(s\\) 'top'")
+  expect_error(
+    predict(coded, data.frame(group = "top", a = 1)), "'group' has the level\\(s\\) 'top'"
+  )
 })
 
 test_that("classes and probabilities have the response's own levels", {
-  table <- transform(toy, size = cut(b, c(-Inf, -9, 0, Inf), c("tiny", "small", "big"), ordered_result = TRUE))
+  table <- transform(
+    toy, size = cut(b, c(-Inf, -9, 0, Inf), c("tiny", "small", "big"), ordered_result = TRUE)
+  )
   classifier <- ours(size ~ b, table, linear.output = FALSE)
   expect_identical(predict(classifier, table, type = "class"), table$size)
   shares <- predict(classifier, table, type = "prob")

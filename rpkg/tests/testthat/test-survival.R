@@ -68,8 +68,11 @@ test_that("the glue survives gctorture()", {
     results <- list(
       start, .Call(c_trainer_layout, trainer), .Call(c_trainer_advance, trainer, Inf, 1),
       .Call(c_trainer_runs, trainer), .Call(c_trainer_describe, trainer, start$weights),
-      .Call(c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, FALSE),
-      .Call(c_core_names), .Call(c_algorithm_options, "grprop"), .Call(c_find_non_finite, cbind(1, NA))
+      .Call(
+        c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, FALSE
+      ),
+      .Call(c_core_names), .Call(c_algorithm_options, "grprop"),
+      .Call(c_find_non_finite, cbind(1, NA))
     )
     .Call(c_trainer_close, trainer)
     results
@@ -96,7 +99,10 @@ test_that("under a memory cap, limits are refused by name and failed allocations
     attempt(hidden = c(1000, 1000), rep = 40, stepmax = 2)
     attempt()
   })
-  patterns <- c("'hidden'", "'hidden'", "'hidden'", "'rep'", "'rep'", "memory|allocate", "memory|allocate", "fitted")
+  patterns <- c(
+    "'hidden'", "'hidden'", "'hidden'", "'rep'", "'rep'", "memory|allocate", "memory|allocate",
+    "fitted"
+  )
   expect_length(output, length(patterns))
   for (i in seq_along(patterns)) expect_match(output[i], patterns[i])
 })

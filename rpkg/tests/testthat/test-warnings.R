@@ -26,21 +26,27 @@ test_that("with no convergence, the object and the warning are neuralnet's", {
 test_that("a stalled run says so", {
   line <- data.frame(x = c(-1, 1), y = c(-1, 1))
   expect_warning(
-    neuralnet(y ~ x, line, hidden = 0, algorithm = "sag", startweights = c(0.8, 1.8), stepmax = 1e4),
+    neuralnet(
+      y ~ x, line, hidden = 0, algorithm = "sag", startweights = c(0.8, 1.8), stepmax = 1e4
+    ),
     "did not converge in 1 of 1.*stalled.*arcprop"
   )
 })
 
 test_that("a bracketed minimum is explained", {
   expect_warning(
-    fit <- ours(y ~ a, toy, algorithm = "arcprop", threshold = 1e-9, learningrate.limit = c(0.01, 1)),
+    fit <- ours(
+      y ~ a, toy, algorithm = "arcprop", threshold = 1e-9, learningrate.limit = c(0.01, 1)
+    ),
     "bracketed a minimum"
   )
   expect_identical(runs(fit)$outcome, "bracketed")
 })
 
 test_that("divergence is an outcome, with its step", {
-  warnings <- capture_warnings(fit <- ours(y ~ a, toy, hidden = 0, algorithm = "backprop", learningrate = 9))
+  warnings <- capture_warnings(
+    fit <- ours(y ~ a, toy, hidden = 0, algorithm = "backprop", learningrate = 9)
+  )
   expect_identical(runs(fit)$outcome, "non-finite")
   expect_match(warnings, paste("non-finite at step", runs(fit)$steps))
 })
@@ -55,6 +61,8 @@ test_that("cross-entropy outside (0, 1) never counts as converged", {
 
 test_that("lifesign copes with any error", {
   table <- data.frame(x = 0, y = sqrt(2 * 100000.12345))
-  messages <- capture_messages(untrained(y ~ x, table, hidden = 0, startweights = c(0, 0), lifesign = "full"))
+  messages <- capture_messages(
+    untrained(y ~ x, table, hidden = 0, startweights = c(0, 0), lifesign = "full")
+  )
   expect_match(messages, "error: 100000.12345", all = FALSE)
 })
