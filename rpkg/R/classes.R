@@ -32,10 +32,10 @@ predicted_classes <- function(fit, outputs) {
   factor(levels[max.col(scores, "first")], levels, ordered = response_classes(fit)$ordered)
 }
 
-# Luce's rule: each class's share of the outputs, which are first clipped to [0, 1].
+# Luce's rule: each class's share of the outputs, which are first cut off at 0.
 class_probabilities <- function(fit, outputs) {
   scores <- class_scores(fit, outputs, absent = -Inf)
-  shares <- pmin(pmax(scores, 0), 1)
+  shares <- pmax(scores, 0)
   empty <- which(rowSums(shares) == 0)
   shares[cbind(empty, max.col(scores[empty, , drop = FALSE], "first"))] <- 1
   shares / rowSums(shares)

@@ -9,7 +9,7 @@ derivative <- function(fun, name) {
   attributes(fun) <- NULL
   # The function is tried untouched first, since neuralnet's bytes depend on the form Deriv gives.
   tryCatch(differentiate(fun, Deriv::drule), error = function(error) {
-    tryCatch(differentiate(without_kinks(fun), extended_rules()), error = function(error) {
+    tryCatch(differentiate(rewritten(fun), extended_rules()), error = function(error) {
       refuse(
         "'%s' could not be differentiated (%s). Give its derivative: %s.",
         name, trimws(conditionMessage(error)), "attr(f, \"derivative\") <- function(x) ..."
@@ -39,9 +39,19 @@ extended_rules <- function() {
   rules
 }
 
-without_kinks <- function(fun) {
+# Deriv has rules for functions such as pnorm(), but finds them only where they are called by name.
+rewritten <- function(fun) {
+  stats <- asNamespace("stats")
+  name <- Find(function(name) identical(get0(name, stats), fun), names(extended_rules()))
+  if (!is.null(name)) {
+    return(calling(name, stats))
+  }
   body(fun) <- as_ifelse(body(fun))
   fun
+}
+
+calling <- function(name, env) {
+  as.function(c(formals(function(x) NULL), call(name, quote(x))), env)
 }
 
 # Deriv knows ifelse(), but neither comparisons, pmax() nor pmin().

@@ -25,13 +25,9 @@ fit_function <- function(fun, name, built_in) {
   }
   if (is.primitive(fun)) {
     # A primitive is never copied, so an attribute on it would show in the whole session.
-    fun <- as.function(c(formals(function(x) NULL), call(primitive_name(fun), quote(x))), baseenv())
+    fun <- calling(sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun)), baseenv())
   }
   typed(fun, "function")
-}
-
-primitive_name <- function(fun) {
-  sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun))
 }
 
 output_function <- function(fit) {

@@ -18,7 +18,7 @@ compute(x, covariate, rep = 1)
   \item{rep}{the number of a converged repetition, or \code{"best"} for the lowest error.}
   \item{all.units}{whether to return every layer, the inputs first.}
   \item{type}{\code{"response"} for the outputs; \code{"prob"} for each class's share of the
-    outputs, clipped to [0, 1]; \code{"class"} for the class with the largest output.}
+    outputs, negative ones counting as 0; \code{"class"} for the class with the largest output.}
   \item{...}{ignored.}
 }
 \value{

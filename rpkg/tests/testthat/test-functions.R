@@ -10,6 +10,7 @@ test_that("custom activations give neuralnet's bytes", {
   )
   for (custom in customs) {
     for (linear in c(TRUE, FALSE)) {
+      if (!linear && identical(body(custom), quote(x))) next # which crashes neuralnet
       fits <- expect_parity(
         y ~ a + b, named,
         hidden = c(2, 2), act.fct = custom, linear.output = linear, threshold = 0.2
@@ -50,6 +51,7 @@ test_that("functions that Deriv lacks rules for are differentiated", {
   expect_equal(slope(function(x) x * (x > 0)), c(0, 0, 1, 1))
   expect_equal(slope(function(x) pmin(pmax(x, -2), 1)), c(0, 1, 1, 0))
   expect_equal(slope(plogis), dlogis(x))
+  expect_equal(slope(pnorm), dnorm(x))
   expect_equal(slope(function(x) plogis(2 * x, lower.tail = FALSE)), -2 * dlogis(2 * x))
   expect_equal(slope(function(x, gain = 2) gain * sin(x)), 2 * cos(x))
   expect_true(runs(ours(y ~ a + b, toy, hidden = 2, act.fct = function(x) pmax(0, x)))$converged)
@@ -65,7 +67,7 @@ test_that("a function that is not elementwise is refused", {
 
 test_that("built-in activations agree with the functions that the fit carries", {
   for (name in c("relu", "softplus", "linear")) {
-    fit <- ours(hit ~ a + b, toy, hidden = 3, act.fct = name, output.act.fct = "logistic")
+    fit <- ours(y ~ a + b, toy, hidden = 3, act.fct = name, output.act.fct = "logistic")
     weights <- fit$weights[[1]]
     expected <- plogis(
       cbind(1, fit$act.fct(cbind(1, toy$a, toy$b) %*% weights[[1]])) %*% weights[[2]]

@@ -50,6 +50,8 @@ test_that("prediction() gives the right means", {
   expect_equal(means(y ~ a, table), c(5, 14 / 3, 9))
   expect_equal(means(y ~ a + b, data.frame(a = c(1, 2, 1), b = 0, y = c(1, 5, 3))), c(2, 5))
   expect_equal(means(y ~ a, data.frame(a = 1, y = 1:2)), 1.5)
+  counts <- transform(infert, y = case)
+  expect_equal(means(y ~ parity + induced, counts), aggregate(y ~ parity + induced, counts, mean)$y)
   expect_message(
     tables <- prediction(untrained(y ~ a, table), list(`a line` = glm(y ~ a, data = table))),
     paste("Data Error:", sum((table$y - ave(table$y, table$a))^2) / 2, sep = "\t")

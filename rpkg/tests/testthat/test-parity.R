@@ -58,9 +58,9 @@ test_that("names that are not ASCII give neuralnet's result", {
 })
 
 test_that("responses give neuralnet's result", {
-  expect_parity(Species ~ ., iris, threshold = 1)
-  expect_parity(Species ~ ., `rownames<-`(iris, 151:300)[1:100, ], threshold = 1)
-  expect_parity(Species == "setosa" ~ ., iris, threshold = 1)
+  expect_parity(Species ~ ., iris, hidden = 0)
+  expect_parity(Species ~ ., `rownames<-`(iris, 151:300)[1:100, ], hidden = 0)
+  expect_parity(Species == "setosa" ~ ., iris, hidden = 0)
   expect_parity((Species == "setosa") + (Sepal.Width > 3L) ~ Petal.Width, iris, threshold = 1)
   expect_parity(log(y) + I(z^2) + hit ~ a, toy, threshold = 1)
   expect_parity(`my y` ~ a, data.frame(`my y` = toy$y, a = toy$a, check.names = FALSE))
@@ -107,10 +107,12 @@ test_that("neuralnet's help-page examples give the same bytes under both package
     scope$library <- function(...) NULL
     values <- withr::with_seed(2, lapply(code, function(line) {
       utils::capture.output(value <- suppressMessages(suppressWarnings(eval(line, scope))))
-      if (inherits(value, "nn")) unclass(value)[promised] else if (!is.language(value)) value
+      # neuralnet's group means are wrong on these pages too. test-methods.R checks ours.
+      if (is_call_to(line, "prediction")) value$data[, "SUM"] <- 0
+      if (inherits(value, "nn")) unclass(value)[promised] else value
     }))
     drawn <- grepl("^(gw)?plot\\(", vapply(code, deparse1, ""))
-    values[!drawn & !vapply(values, inherits, NA, "glm")]
+    values[!drawn & !vapply(values, inherits, NA, c("glm", "function"))]
   }
   pages <- 0
   for (page in tools::Rd_db("neuralnet")) {

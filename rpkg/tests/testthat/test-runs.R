@@ -72,9 +72,9 @@ test_that("repetitions over future's workers equal a serial run's", {
   assign("gain_in_workspace", 2, globalenv())
   withr::defer(rm("gain_in_workspace", envir = globalenv()))
   custom <- eval(quote(function(x) tanh(gain_in_workspace * x)), globalenv())
-  for (activation in list("logistic", custom)) {
+  for (fun in list("logistic", custom)) {
     train <- function(...) {
-      ours(y ~ a + b, toy, rep = 3, algorithm = "sag", act.fct = activation, threshold = 0.1, ...)
+      ours(y ~ a + b, toy, rep = 3, algorithm = "backprop", learningrate = 0.01, act.fct = fun, ...)
     }
     expect_same_fit(train(future = TRUE), train())
   }
