@@ -159,13 +159,16 @@ def run(algorithm, objective, start, settings, control):
     points = [next(rule)]
     while True:
         error, gradient = objective(points[-1])
-        if not all(map(math.isfinite, [error, *gradient])):
+        if any(map(math.isnan, gradient)):
             return points, points[-1], "non-finite"
         if max(map(abs, gradient)) <= settings.threshold:
             return points, points[-1], "threshold"
         if len(points) >= settings.stepmax:
             return points, points[-1], "stepmax"
         try:
-            points.append(rule.send((error, gradient)))
+            point = rule.send((error, gradient))
         except StopIteration as ending:
             return points, ending.value, "bracketed"
+        if not all(map(math.isfinite, point)):
+            return points, points[-1], "non-finite"
+        points.append(point)
