@@ -1,4 +1,4 @@
-"""Scores and fit times beside scikit-learn's MLP, on its bundled data sets, as a Markdown table.
+"""Scores and fit times beside scikit-learn's MLP, on its bundled data sets, as Markdown tables.
 
 Usage: python -m benchmarks.estimators
 """
@@ -20,7 +20,7 @@ from neuralnet_py.sklearn import NeuralNetClassifier, NeuralNetRegressor
 CLASSIFICATION = ["iris", "wine", "breast_cancer", "digits"]
 REGRESSION = ["diabetes"]
 FOLDS = {"n_splits": 5, "n_repeats": 2, "random_state": 0}
-COLUMNS = ["Data", "Ours", "Ours, no early stopping", "MLP, adam", "MLP, lbfgs"]
+COLUMNS = ["Ours", "Ours, no early stopping", "MLP, adam", "MLP, lbfgs"]
 
 
 def contenders(classify: bool) -> list[object]:
@@ -33,24 +33,26 @@ def contenders(classify: bool) -> list[object]:
     return [*(ours(early_stopping=early, random_state=0, threads=1) for early in stopping), *peers]
 
 
-def measure(name: str) -> list[str]:
+def measure(name: str) -> list[dict[str, np.ndarray]]:
     X, y = getattr(datasets, f"load_{name}")(return_X_y=True)
     classify = name in CLASSIFICATION
     folds = (RepeatedStratifiedKFold if classify else RepeatedKFold)(**FOLDS)
-    cells = [f"{name} ({'accuracy' if classify else 'R²'})"]
-    for estimator in contenders(classify):
-        result = cross_validate(make_pipeline(StandardScaler(), estimator), X, y, cv=folds)
-        milliseconds = 1000 * np.median(result["fit_time"])
-        cells.append(f"{result['test_score'].mean():.3f}, {milliseconds:.0f} ms")
-    return cells
+    pipelines = [make_pipeline(StandardScaler(), estimator) for estimator in contenders(classify)]
+    return [cross_validate(pipeline, X, y, cv=folds) for pipeline in pipelines]
 
 
 def main() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)
-    print("| " + " | ".join(COLUMNS) + " |\n" + "|---" * len(COLUMNS) + "|")
     with threadpool_limits(1):
-        for name in CLASSIFICATION + REGRESSION:
-            print("| " + " | ".join(measure(name)) + " |", flush=True)
+        results = {name: measure(name) for name in CLASSIFICATION + REGRESSION}
+    tables = {
+        "Score": lambda result: f"{result['test_score'].mean():.3f}",
+        "Fit time, ms": lambda result: f"{1000 * np.median(result['fit_time']):.1f}",
+    }
+    for title, cell in tables.items():
+        print("\n| " + " | ".join([title, *COLUMNS]) + " |\n" + "|---" * (1 + len(COLUMNS)) + "|")
+        for name, row in results.items():
+            print("| " + " | ".join([name, *map(cell, row)]) + " |")
 
 
 if __name__ == "__main__":

@@ -16,18 +16,13 @@ DECLARATIONS = """
 extern "Python" bool poll_signals(void *);
 extern "Python" bool apply_activation(void *, double *, double *, size_t, size_t);
 extern "Python" bool apply_loss(void *, const double *, double *, double *, size_t, size_t);
-void map_function(double (*function)(double), double *values, size_t count);
 void map_power(double *values, const double *exponents, size_t count);
 void point_to_columns(const double **columns, size_t count, const double *first, ptrdiff_t step);
-""" + "".join(f"double {name}(double);" for name in LIBM.split())
+"""
 
 GLUE = """
 #include <math.h>
 #include "neuralnet_core.h"
-
-static void map_function(double (*function)(double), double *values, size_t count) {
-  for (size_t i = 0; i < count; i++) values[i] = function(values[i]);
-}
 
 /* R squares by multiplying. */
 static void map_power(double *values, const double *exponents, size_t count) {
@@ -40,6 +35,11 @@ static void point_to_columns(const double **columns, size_t count, const double 
   for (size_t j = 0; j < count; j++) columns[j] = first + (ptrdiff_t)j * step;
 }
 """
+
+for name in LIBM.split():
+    signature = f"void libm_{name}(double *values, size_t count)"
+    DECLARATIONS += f"{signature};\n"
+    GLUE += f"static {signature} {{ while (count--) values[count] = {name}(values[count]); }}\n"
 
 
 def core_files(suffix: str) -> list[str]:

@@ -118,10 +118,13 @@ class Response:
     names: tuple[str, ...]  # of the outputs
     kind: Literal["text", "number", "logical"] | None = None  # of the classes, if there are any
     levels: tuple[str, ...] = ()  # the classes in the response's own order
+    dtype: Any = None  # a categorical response's own, so that predictions compare with it
 
     @property
     def categories(self) -> Sequence[object]:
         """The classes that predictions can take. Outputs without classes stand for their own."""
+        if self.dtype is not None:
+            return list(self.dtype.categories)
         if self.kind is None:
             return self.names if len(self.names) > 1 else (0, 1)
         if self.kind == "number":
@@ -145,7 +148,9 @@ class Response:
 
         codes = self._scores(outputs).argmax(axis=1)
         codes[np.isnan(outputs).any(axis=1)] = MISSING
-        return pd.Categorical.from_codes(codes, self.categories)
+        return pd.Categorical.from_codes(
+            codes, dtype=self.dtype or pd.CategoricalDtype(self.categories)
+        )
 
     def _scores(self, outputs: Floats) -> Floats:
         """Give a column for each class. A lone output is the score of the second of two."""

@@ -53,18 +53,18 @@ class Data:
     def _positions(self) -> dict[str, int]:
         return {name: position for position, name in enumerate(self.names)}
 
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self.names)
+
     def __contains__(self, name: str) -> bool:
         return name in self._positions
 
     def locate(self, wanted: Sequence[str]) -> list[int]:
         positions = self._positions
-        if len(positions) < self.width:
-            counts = Counter(self.names)
-            for name in wanted:
-                if counts[name] > 1:
-                    raise ValueError(
-                        f"'{self.argument}' has {counts[name]} columns named {name!r}."
-                    )
+        for name in wanted if len(positions) < self.width else ():
+            if (count := self._counts[name]) > 1:
+                raise ValueError(f"'{self.argument}' has {count} columns named {name!r}.")
         if missing := [name for name in wanted if name not in positions]:
             raise ValueError(f"'{self.argument}' has no column {listing(missing)}.")
         return [positions[name] for name in wanted]
@@ -148,9 +148,8 @@ def _read_with_pandas(column: Any, name: str) -> Values:
     if isinstance(column.dtype, pd.ArrowDtype) and hasattr(column.dtype.pyarrow_dtype, "ordered"):
         column = column.__arrow_array__().to_pandas().array  # a dictionary is Arrow's categorical
     if isinstance(column, pd.Categorical):
-        return Values(
-            "category", Labels.of(column.codes.astype(np.intp), column.categories.tolist())
-        )
+        codes = column.codes.astype(np.intp)
+        return Values("category", Labels.of(codes, column.categories.tolist(), column.dtype))
     series = pd.Series(column, copy=False)
     found = {"f": "floating", "i": "integer", "u": "integer", "b": "boolean", "M": "datetime"}.get(
         series.dtype.kind

@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 Rep = int | Literal["best"] | None
 Path = str | os.PathLike[str]
 
-_LOADED = "A loaded model holds no training data. Use pickle to keep a whole fit."
-
 
 class NotConvergedError(RuntimeError):
     """A converged repetition was needed, and there is none."""
@@ -235,7 +233,7 @@ class Fit:
     @property
     def _training(self) -> Job:
         if self._job is None:
-            raise ValueError(_LOADED)
+            raise ValueError("This fit has no training data, as after load(). Pickle keeps it.")
         return self._job
 
     def __repr__(self) -> str:

@@ -18,6 +18,10 @@ _NO_HOST = Host(ffi.new("nn_arithmetic *"))
 current: ContextVar[Host] = ContextVar("host", default=_NO_HOST)
 
 
+def is_lent() -> bool:
+    return current.get() is not _NO_HOST
+
+
 @contextmanager
 def lend(host: Host) -> Iterator[None]:
     """Train, predict and describe with the host's arithmetic, in this thread."""

@@ -40,16 +40,17 @@ class Labels:
     codes: Codes  # positions in `levels`, or MISSING
     levels: list[str]
     from_numbers: bool = False
+    dtype: Any = None  # of the pandas categorical that this came from, a category a level
 
     @classmethod
-    def of(cls, codes: Codes, values: Sequence[object]) -> Self:
+    def of(cls, codes: Codes, values: Sequence[object], dtype: Any = None) -> Self:
         """Label the values that `codes` points into. Those that print alike are one level."""
         labels = [label(value) for value in values]
         levels = list(dict.fromkeys(labels))
         numeric = all(isinstance(v, numbers.Real) and not isinstance(v, bool) for v in values)
         if len(levels) < len(labels):
-            codes = cls(codes, labels).recode(levels)
-        return cls(codes, levels, numeric)
+            codes, dtype = cls(codes, labels).recode(levels), None
+        return cls(codes, levels, numeric, dtype)
 
     @classmethod
     def of_numbers(cls, values: Floats, logical: bool = False) -> Self:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
@@ -19,7 +18,7 @@ with extra("plot"):
 
 _POSITIVE, _NEGATIVE = "#2166ac", "#d6604d"
 _MOST_WEIGHTS_WRITTEN = 40
-_MOST_NAMES_WRITTEN = 40
+_MOST_NAMES_WRITTEN = 25
 _MOST_RUNS_IN_COLOUR = 10
 
 
@@ -93,12 +92,11 @@ def plot_trace(runs: Sequence[Run], ax: Axes | None) -> Axes:
     if not traces:
         raise ValueError("This fit has no trace. Train it with trace=True.")
     ax = _axes(ax)
-    styles: dict[str, Literal["-", ":"]] = {"error": "-", "reached_threshold": ":"}
     for position, trace in enumerate(traces):
         colour = f"C{position}" if len(traces) <= _MOST_RUNS_IN_COLOUR else "C0"
-        for column, style in styles.items():
-            ax.plot(trace["step"], trace[column], style, color=colour, linewidth=1)
-    keys = [Line2D([], [], color="black", linestyle=style) for style in styles.values()]
+        ax.plot(trace["step"], trace["error"], color=colour, linewidth=2, zorder=3)
+        ax.plot(trace["step"], trace["reached_threshold"], color=colour, linewidth=0.6, alpha=0.35)
+    keys = [Line2D([], [], color="black", linewidth=2), Line2D([], [], color="0.6", linewidth=0.6)]
     ax.legend(keys, ["error", "largest |gradient|"], loc="upper right")
     ax.set(xlabel="Step", yscale="log")
     return ax

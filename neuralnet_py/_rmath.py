@@ -3,13 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._cffi import ffi, lib
+from ._cffi import lib
 from ._core import Floats, pointer
+
+LIBM = [name.removeprefix("libm_") for name in dir(lib) if name.startswith("libm_")]
 
 
 def libm(name: str, values: ArrayLike) -> Floats:
     result = np.array(values, np.float64)
-    lib.map_function(ffi.addressof(lib, name), pointer(result), result.size)
+    getattr(lib, f"libm_{name}")(pointer(result), result.size)
     return result
 
 

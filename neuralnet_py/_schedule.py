@@ -1,16 +1,16 @@
 """Where repetitions run, and how they show their progress. None of it changes a result."""
 
 import itertools
-import sys
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from . import _arguments
+from . import _arguments, _host
 from ._cffi import lib
 from ._job import Job, Start, Trainer
-from ._labels import label
+from ._lifesign import announce
 from ._optional import extra
 from ._run import Run
 from ._stepper import Stepper
@@ -39,6 +39,8 @@ class Schedule:
         _arguments.flag("progress", self.progress)
         _arguments.choice("lifesign", self.lifesign, ("none", "minimal", "full"))
         self.lifesign_step = _arguments.whole("lifesign_step", self.lifesign_step, 1, _MOST)
+        if self.n_jobs is not None and _host.is_lent():
+            raise ValueError("'n_jobs' cannot take R's arithmetic to other processes.")
         if self.lifesign != "none" and (self.progress or self.n_jobs is not None):
             raise ValueError("'lifesign' cannot be combined with 'progress' or 'n_jobs'.")
 
@@ -49,7 +51,8 @@ class Schedule:
         if self.n_jobs is not None:
             return self._spread(trainer.job, starts)
         if self.lifesign != "none":
-            return [self._announce(trainer, starts, at) for at in range(len(starts))]
+            interval = self.lifesign_step if self.lifesign == "full" else math.inf
+            return [announce(trainer, starts, at, interval) for at in range(len(starts))]
         if self.progress:
             with _bar(trainer.job.settings.stepmax * len(starts), "step") as bar:
                 return _train(trainer, starts, bar)
@@ -62,7 +65,7 @@ class Schedule:
         # A few tasks a worker even out the load, and the data travels once with each.
         tasks = min(len(starts), 4 * joblib.effective_n_jobs(self.n_jobs))
         edges = [len(starts) * task // tasks for task in range(tasks + 1)]
-        batches = joblib.Parallel(self.n_jobs, return_as="generator")(
+        batches = joblib.Parallel(self.n_jobs, return_as="generator" if self.progress else "list")(
             joblib.delayed(_work)(job, starts[first:last], self.threads or 1)
             for first, last in itertools.pairwise(edges)
         )
@@ -75,43 +78,17 @@ class Schedule:
                 bar.update(len(batch))
         return runs
 
-    def _announce(self, trainer: Trainer, starts: Sequence[Start], at: int) -> Run:
-        """Train one repetition, reporting in neuralnet's layout."""
-        settings, began = trainer.job.settings, time.perf_counter()
-        hidden = ", ".join(map(str, trainer.job.network.sizes[1:-1])) or "0"
-        heading = (
-            f"hidden: {hidden}    thresh: {label(settings.threshold)}    "
-            f"rep: {at + 1:>{len(str(len(starts)))}}/{len(starts)}    steps: "
-        )
-        width = max(len(label(float(settings.stepmax))), len("stepmax"))
-        _say(heading)
-        stepper = trainer.begin(starts[at])
-        while self.lifesign == "full" and stepper.outcome == "running":
-            trainer.advance([stepper], self.lifesign_step)
-            if stepper.outcome == "running":
-                report = stepper.report()
-                _say(f"{report.steps:{width}.0f}\tmin thresh: {label(report.lowest_threshold)}\n")
-                _say(" " * len(heading))
-        trainer.advance([stepper])
-        run = trainer.finish(stepper, starts[at])
-        if run.converged:
-            figures = {"error": run.error, "aic": run.aic, "bic": run.bic}
-            shown = "".join(f"\t{k}: {v:.5f}" for k, v in figures.items() if v is not None)
-            _say(f"{run.steps:{width}}{shown}\ttime: {time.perf_counter() - began:.2f} secs\n")
-        else:
-            _say(f"{run.outcome}\tmin thresh: {label(stepper.report().lowest_threshold)}\n")
-        return run
-
-
-def _say(text: str) -> None:
-    print(text, end="", file=sys.stderr, flush=True)
-
 
 def _bar(total: float, unit: str) -> Any:
     with extra("progress"):
         from tqdm.auto import tqdm
 
-    return tqdm(total=total, unit=unit, desc="Training", unit_scale=unit == "step")
+    return tqdm(
+        total=total if total < math.inf else None,
+        unit=unit,
+        desc="Training",
+        unit_scale=unit == "step",
+    )
 
 
 def _work(job: Job, starts: Sequence[Start], threads: int) -> list[Run]:
@@ -143,7 +120,7 @@ def _advance_with_bar(trainer: Trainer, steppers: Sequence[Stepper], bar: Any) -
         done = sum(report.steps - counted[stepper] for stepper, report in reports.items())
         counted = {s: r.steps for s, r in reports.items() if r.outcome == lib.NN_RUNNING}
         for stepper, report in reports.items():
-            if stepper not in counted:
+            if stepper not in counted and bar.total:
                 bar.total -= trainer.job.settings.stepmax - report.steps
         gradient = min(report.reached_threshold for report in reports.values())
         bar.set_postfix_str(f"max|g|={gradient:.3g}", refresh=False)

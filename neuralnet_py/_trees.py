@@ -95,7 +95,6 @@ COMPARISONS = {
     "==": np.equal,
     "!=": np.not_equal,
 }
-_LIBM = "exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh"
 
 # By name and number of arguments.
 FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
@@ -121,7 +120,7 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("trunc", 1): np.trunc,
     ("round", 1): np.rint,
     **{(name, 2): partial(_compare, test) for name, test in COMPARISONS.items()},
-    **{(name, 1): partial(_rmath.libm, name) for name in _LIBM.split()},
+    **{(name, 1): partial(_rmath.libm, name) for name in _rmath.LIBM},
 }
 
 
@@ -199,7 +198,8 @@ class Evaluator:
             if len(unseen):
                 raise ValueError(
                     f"{name} has the level {labels.levels[labels.codes[unseen[0]]]!r} in row "
-                    f"{unseen[0]}, which training did not see. Its levels are {listing(factor.levels)}."
+                    f"{unseen[0]}, which training did not see. "
+                    f"Its levels are {listing(factor.levels)}."
                 )
             self._codes[name] = codes, {level: at for at, level in enumerate(factor.levels)}
         return self._codes[name]

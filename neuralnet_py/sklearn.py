@@ -128,9 +128,10 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         final = trainer(rows, steps)
         run = min(schedule.run(final, starts), key=lowest_error)
         self.n_iter_, self.loss_ = run.steps, run.error / len(final.job.response)
-        if not run.converged and (run.outcome != "stepmax" or run.steps == most):
+        explored = len(self.validation_errors_) if self.validation_errors_ else run.steps
+        if not run.converged and (run.outcome != "stepmax" or explored == most):
             warn(
-                f"Training ended with the outcome {run.outcome!r} after {run.steps} steps. "
+                f"Training ended with the outcome {run.outcome!r} after {explored} steps. "
                 "Standardise the data, or raise 'max_iter' or 'tol'.",
                 ConvergenceWarning,
             )
@@ -188,7 +189,7 @@ def _glorot(network: Network, random: Any) -> Floats:
 
 
 class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
-    """A network with a logistic output for each class, or one for two, trained on cross-entropy."""
+    """A network with a logistic output for each class, trained on cross-entropy."""
 
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=np.float64)
@@ -197,19 +198,15 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
         if len(self.classes_) < 2:
             raise ValueError("'y' has only one class. A classifier needs two or more.")
         levels = tuple(map(label, self.classes_))
-        if len(levels) == 2:
-            targets, response = codes[:, None], Response(levels[1:])
-        else:
-            targets = codes[:, None] == np.arange(len(levels))
-            numeric = isinstance(self.classes_[0], numbers.Real)
-            response = Response(levels, "number" if numeric else "text", levels)
+        targets = codes[:, None] == np.arange(len(levels))
+        numeric = isinstance(self.classes_[0], numbers.Real)
+        response = Response(levels, "number" if numeric else "text", levels)
         self._keep(self._train(X, targets.astype(np.float64), "logistic", "ce", codes), response)
         return self
 
     def predict_log_proba(self, X: Any) -> Floats:
         # In logs, so that outputs which would all round to 0 or to 1 still rank the classes.
-        logits = self._linear_outputs(X)
-        logs = -np.logaddexp(0, np.hstack([logits, -logits]) if logits.shape[1] == 1 else -logits)
+        logs = -np.logaddexp(0, -self._linear_outputs(X))
         return np.asarray(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
 
     def predict_proba(self, X: Any) -> Floats:

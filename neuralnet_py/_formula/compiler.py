@@ -81,6 +81,10 @@ class Compiler:
         self._columns: dict[str, Floats | Labels] = {}
         self.evaluator = Evaluator(self._columns, self.factors, data.rows)
 
+    def release(self) -> None:
+        """Let go of the columns, many of which are converted copies."""
+        self._columns.clear()
+
     def knows(self, name: str) -> bool:
         return name in self.data or name in self._context or name in _CONSTANTS
 
@@ -184,6 +188,9 @@ class Compiler:
     def _identity(self, x: Syntax) -> Variable:
         return self.compile(x)
 
+    def _quoted(self, name: Syntax) -> Variable:
+        return self._column(str(self._constant(name)))
+
     def _as_numeric(self, x: Syntax) -> Variable:
         return Variable("number", (self._numeric(x),))
 
@@ -259,6 +266,7 @@ class Compiler:
 
 _SPECIAL: dict[str, Callable[..., Variable]] = {
     "I": Compiler._identity,
+    "Q": Compiler._quoted,
     "as.numeric": Compiler._as_numeric,
     "%in%": Compiler._among,
     "factor": Compiler._factor,

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -40,7 +40,9 @@ class Inputs:
         if self.data.holds_numbers:
             matrix = np.array(self.data.matrix, np.float64)
             return _checked(matrix, self.coding.names, self.data)
-        return _matrix(self.compiler, self.coding.inputs, self.coding.names)
+        matrix = _matrix(self.compiler, self.coding.inputs, self.coding.names)
+        self.compiler.release()
+        return matrix
 
 
 @dataclass(frozen=True)
@@ -182,10 +184,8 @@ def _class_targets(name: str, labels: Labels) -> Targets:
         raise ValueError(f"The response {name} has only one class, {classes[0]!r}.")
     matrix = np.zeros((len(labels.codes), len(classes)), order="F")
     matrix[np.arange(len(matrix)), labels.recode(classes)] = 1
-    response = Response(
-        tuple(classes), "number" if labels.from_numbers else "text", tuple(labels.levels)
-    )
-    return Targets(response, matrix)
+    kind: Literal["number", "text"] = "number" if labels.from_numbers else "text"
+    return Targets(Response(tuple(classes), kind, tuple(labels.levels), labels.dtype), matrix)
 
 
 def _too_many(name: str, count: int) -> str:

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_diabetes, load_iris, load_wine, make_classification
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics import log_loss
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
@@ -54,7 +53,8 @@ def test_without_refit_the_weights_are_those_that_were_validated():
     model = NeuralNetClassifier(refit=False, random_state=0).fit(X, y)
     held = sum(np.bincount(y) // 5)
     by_part = held * min(model.validation_errors_) + (300 - held) * model.loss_
-    assert by_part == pytest.approx(log_loss(y, model.predict_proba(X), normalize=False))
+    outputs = model.fit_.predict(X, rep=0)
+    assert by_part == pytest.approx(-np.log(np.where(np.eye(2)[y], outputs, 1 - outputs)).sum())
 
 
 def test_a_class_with_one_row_does_not_prevent_early_stopping():

@@ -2,6 +2,7 @@
 
 import datetime
 import math
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,7 @@ def test_columns_come_in_rs_order(untrained, frame, right, names):
         ("log(a, 10)", lambda r: math.log10(r.a)),
         ("log(a, base = 3)", lambda r: math.log(r.a) / math.log(3)),
         ("exp(-a)", lambda r: math.exp(-r.a)),
+        ("Q('a')", lambda r: r.a),
         ("tanh(a)", lambda r: math.tanh(r.a)),
         ("I(a^2)", lambda r: r.a * r.a),
         ("I(a^b)", lambda r: math.pow(r.a, r.b)),
@@ -69,7 +71,7 @@ def test_values_round_as_the_c_library_does(untrained, frame, term, expected):
     "term", ["scale(a)", "center(a)", "I((a - mean(a)) / sd(a))", "poly(a, 2)", "bs(a, df = 4)"]
 )
 def test_what_a_term_learns_is_reused_on_new_data(untrained, frame, term):
-    fit = untrained(f"y ~ {term}", frame)
+    fit = pickle.loads(pickle.dumps(untrained(f"y ~ {term}", frame)))
     assert (fit.predict(frame[5:8], all_units=True)[0] == fit.covariate[5:8]).all()
 
 

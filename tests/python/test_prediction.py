@@ -100,6 +100,24 @@ def test_classes_keep_their_type(labels):
     assert list(map(repr, fit.predict(type="class").tolist())) == list(map(repr, labels))
 
 
+def test_predicted_classes_compare_with_an_ordered_response(frame):
+    frame["band"] = pd.cut(frame.a, [0, 0.5, 1])
+    fit = neuralnet("band ~ a", frame, linear_output=False, seed=1)
+    assert (frame.band == fit.predict(type="class")).all()
+
+
+def test_probabilities_are_labelled(frame):
+    table = neuralnet("flag ~ b", frame, linear_output=False, seed=1).predict(
+        frame[3:], type="prob"
+    )
+    assert (table.idxmax(axis=1) == frame.flag[3:]).all()
+
+
+def test_a_regression_has_no_classes(fit):
+    with pytest.raises(ValueError, match="categorical, logical or 0/1"):
+        fit.predict(type="class")
+
+
 def test_rep_picks_a_run(fit):
     best = min(fit.runs, key=lambda run: run.error)
     assert best is not fit.runs[0]

@@ -69,6 +69,7 @@ def test_a_long_trace_is_thinned(xor):
     ("options", "shown"),
     [
         ({"progress": True}, "100%"),
+        ({"progress": True, "stepmax": np.inf}, "max|g|"),
         ({"progress": True, "n_jobs": 1}, "2/2"),
         ({"lifesign": "minimal"}, "hidden: 3    thresh: 0.01    rep: 2/2    steps: "),
         ({"lifesign": "full", "lifesign_step": 20}, "     40\tmin thresh: "),
