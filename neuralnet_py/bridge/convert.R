@@ -87,9 +87,9 @@ fill_fit <- function(shell, fields, about) {
   named_rows <- function(matrix) if (is.null(rows)) matrix else `rownames<-`(matrix, rows)
   if (!is.null(fields$covariate)) {
     if (about$is_logical) storage.mode(fields$response) <- "logical"
-    dimnames(fields$response) <- list(
-      if (is.null(rows)) as.character(seq_len(nrow(fields$response))) else rows, labels$response
-    )
+    is_numbered <- is.null(rows) || (about$is_logical && length(labels$response) > 1)
+    response_rows <- if (is_numbered) as.character(seq_len(nrow(fields$response))) else rows
+    dimnames(fields$response) <- list(response_rows, labels$response)
     is_lone <- length(labels$variables) == 1
     if (is_lone) rows <- NULL
     dimnames(fields$covariate) <- list(rows, if (is_lone) "" else labels$variables)

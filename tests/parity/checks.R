@@ -1,6 +1,9 @@
 # Holds neuralnetc against an attempt at the real neuralnet.
 
-convergence_warnings <- function(attempt) grep("did not converge", attempt$warnings, value = TRUE)
+# Scripts match on neuralnet's sentence. Ours may go on with advice.
+convergence_warnings <- function(attempt) {
+  regmatches(attempt$warnings, regexpr("^Algorithm did not converge[^.]*[.]", attempt$warnings))
+}
 
 run_agreement <- function(real, runs) {
   finished <- seq_along(real$runs)

@@ -211,6 +211,29 @@ def _labelled(rng):
     return call
 
 
+def _underflow(rng):
+    """Every target is 0, so the outputs and gradients fall through the subnormal numbers."""
+    call = _ordinary(rng, rows=int(rng.integers(1, 20)), hidden=_pick(rng, (0,), (2,), (3, 2)))
+    call.targets[:] = 0
+    return _with(
+        call,
+        act_fct="logistic",
+        err_fct=_pick(rng, "sse", "ce"),
+        linear_output=False,
+        learningrate_limit={"min": 1e-10, "max": _pick(rng, 1.0, 2.0, 5.0)},
+        threshold=_pick(rng, 0.0, 1e-200, 1e-305, 1e-315),
+        stepmax=250,
+        rep=1,
+    )
+
+
+def _huge(rng):
+    """Large targets and start weights, and products of gradients that overflow."""
+    call = _ordinary(rng, binary=False)
+    call.targets *= 10.0 ** _pick(rng, 3, 8, 17, 160)
+    return _starting_at(call, lambda count: rng.normal(0, _pick(rng, 1, 30, 1000), count))
+
+
 def _many_rows(rng):
     call = _ordinary(rng, rows=int(rng.integers(6000, 12000)), inputs=12, hidden=(8, 4))
     return _with(call, stepmax=40, rep=1, threshold=_pick(rng, 0.01, 20.0))
@@ -222,7 +245,7 @@ def _many_repetitions(rng):
 
 
 def _long(rng):
-    """Separable classes and no reachable threshold: units saturate and gradients underflow."""
+    """Separable classes and no reachable threshold: the outputs saturate."""
     call = _ordinary(rng, rows=int(rng.integers(5, 40)), hidden=(3,), outputs=1, binary=True)
     call.targets = (call.inputs[:, :1] > np.median(call.inputs[:, 0])).astype(float)
     return _with(
@@ -254,6 +277,8 @@ QUICK_KINDS = {
     "last step": _last_step,
     "excluded": _excluded,
     "labelled": _labelled,
+    "underflow": _underflow,
+    "huge": _huge,
 }
 SLOW_KINDS = {"many rows": _many_rows, "many repetitions": _many_repetitions, "long": _long}
 KINDS = QUICK_KINDS | SLOW_KINDS

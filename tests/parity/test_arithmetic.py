@@ -52,8 +52,8 @@ def test_each_matprod(matprod):
 def test_the_checks_notice_other_arithmetic():
     with r_options(matprod="internal"):
         reference = Reference(draw("ragged rows", "sag", 0))
-    assert "runs$weights" in reference.check_r().differences
-    assert not field_agreement(reference.parts, python_fit(reference.call))["weights"]
+    assert "runs$reached.threshold" in reference.check_r().differences
+    assert not field_agreement(reference.parts, python_fit(reference.call))["reached.threshold"]
 
 
 def test_python_without_r_equals_r_on_the_reference_blas(checkout):

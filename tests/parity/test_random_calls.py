@@ -87,5 +87,10 @@ def test_runs_converge_on_the_last_allowed_step():
     assert sum(on_last) >= 20
 
 
-def test_long_runs_reach_underflow():
-    assert any(run["reached.threshold"] < 1e-300 for _, run in runs("long"))
+def test_long_runs_saturate():
+    assert any(run["steps"] == 3000 and run["error"] < 1e-25 for _, run in runs("long"))
+
+
+def test_gradients_become_subnormal():
+    tiny = np.finfo(float).smallest_normal
+    assert any(0 < run["reached.threshold"] < tiny for _, run in runs("underflow"))
