@@ -46,7 +46,7 @@ fit_parts <- function(fit) {
     outputs = outputs,
     levels = if (!is.null(classes)) levels(as.factor(classes)),
     is_logical = is.logical(fit$response),
-    row_names = rownames(fit$covariate),
+    row_names = if (!is.null(fit$data) && .row_names_info(fit$data) > 0) row.names(fit$data),
     covariate = fit$covariate,
     response = fit$response,
     hidden = utils::head(vapply(fit$weights[[1]], ncol, 0L), -1),
