@@ -1,5 +1,6 @@
 """How data becomes a network's inputs, and how its outputs become classes."""
 
+import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -46,9 +47,11 @@ class Coding:
 
     def apply(self, newdata: object) -> Matrix:
         """Give the inputs for new data, without copying what is right as it is."""
+        if getattr(newdata, "ndim", 0) != 2:
+            newdata = self._as_rows(newdata)
         if self._is_plain and (matrix := self._shortcut(newdata)) is not None:
             return matrix
-        data = Data("newdata", self._as_rows(newdata))
+        data = Data("newdata", newdata)
         positions = self._locate(data)
         if self._is_plain and data.holds_numbers:
             return np.asarray(data.matrix, np.float64)
@@ -78,17 +81,21 @@ class Coding:
         return range(data.width)
 
     def _as_rows(self, newdata: Any) -> Any:
-        """A vector is one row, unless the model reads one column."""
-        if len(self.columns) == 1:
-            named = getattr(newdata, "ndim", 0) == 1 and hasattr(newdata, "to_frame")
-            if named and next(iter(self.columns)) in newdata.index:
-                return newdata.to_frame().T
-            return [newdata] if np.isscalar(newdata) else newdata
+        """A vector is one row, unless it is the one column that the model reads."""
+        is_row = len(self.columns) > 1
         if isinstance(newdata, (list, tuple)):
-            return [newdata] if newdata and np.isscalar(newdata[0]) else newdata
-        if getattr(newdata, "ndim", 0) != 1 or newdata.dtype.kind == "V":
-            return newdata
-        return newdata.to_frame().T if hasattr(newdata, "to_frame") else newdata[None, :]
+            return [newdata] if is_row and newdata and np.isscalar(newdata[0]) else newdata
+        if isinstance(newdata, np.ndarray):
+            is_vector = newdata.ndim == 1 and not newdata.dtype.names
+            return newdata[None, :] if is_row and is_vector else newdata
+        if hasattr(newdata, "iloc"):  # a series
+            labels = newdata.index
+            if not is_row and next(iter(self.columns)) not in labels:
+                return newdata
+            if labels.is_unique:
+                return dict(zip(labels.tolist(), newdata.tolist(), strict=True))
+            return newdata.to_frame().T
+        return [newdata] if isinstance(newdata, (numbers.Real, str)) else newdata
 
 
 def _conform(name: str, values: Values, kind: Kind) -> Floats | Labels:

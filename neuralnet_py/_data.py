@@ -17,6 +17,7 @@ Kind = Literal["number", "logical", "date", "datetime", "category"]
 SECONDS_A_DAY = 86400
 
 _FEW_CELLS = 1000
+_PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 
 
@@ -92,7 +93,10 @@ def is_frame(data: object) -> bool:
 
 
 def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:
-    """Take the named columns of a small frame in one piece, if they are plainly numbers."""
+    """Take the named columns of one row or a small frame at once, if they are plainly numbers."""
+    if type(data) is dict:
+        row = [data.get(name) for name in wanted]
+        return np.array([row], np.float64) if set(map(type, row)) <= _PLAIN_NUMBERS else None
     if not is_frame(data) or math.prod(data.shape) > _FEW_CELLS:
         return None
     names = data.columns.tolist()
@@ -101,7 +105,7 @@ def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:
         return None
     cells = data.to_numpy().take([positions[name] for name in wanted], axis=1)
     kind = cells.dtype.kind
-    if kind in "fiub" or (kind == "O" and set(map(type, cells.flat)) <= {float, int, bool}):
+    if kind in "fiub" or (kind == "O" and set(map(type, cells.flat)) <= _PLAIN_NUMBERS):
         return np.asarray(cells, np.float64)
     return None
 
@@ -132,7 +136,7 @@ def _convert(argument: str, data: Any) -> Any:
             return np.array(data, object) if array.dtype.kind == "U" else array
         import pandas as pd
 
-        if isinstance(data, Mapping) and all(map(np.isscalar, data.values())):
+        if isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
             data = [data]
         frame = pd.DataFrame(dict(data) if isinstance(data, Mapping) else data)
     except (ValueError, TypeError) as error:

@@ -42,6 +42,13 @@ def test_one_row_in_any_form(fit, frame):
         assert fit.predict(row).tolist() == fit.predict()[:1].tolist()
 
 
+def test_one_row_with_labels_and_dates(untrained, frame):
+    frame["day"] = pd.date_range("2020-01-01", periods=60)
+    fit = untrained("y ~ f + g + flag + scale(day)", frame)
+    for row in (frame.iloc[4], frame.iloc[4].to_dict()):
+        assert fit.predict(row).tolist() == fit.predict()[4:5].tolist()
+
+
 def test_a_vector_is_a_column_for_one_predictor(frame):
     fit = neuralnet("y ~ a", frame, seed=1)
     for column in (frame.a, frame.a.to_numpy(), frame.a.tolist()):
