@@ -44,14 +44,14 @@ rewritten <- function(fun) {
   stats <- asNamespace("stats")
   name <- Find(function(name) identical(get0(name, stats), fun), names(extended_rules()))
   if (!is.null(name)) {
-    return(calling(name, stats))
+    return(function_of_x(call(name, quote(x)), stats))
   }
   body(fun) <- as_ifelse(body(fun))
   fun
 }
 
-calling <- function(name, env) {
-  as.function(c(formals(function(x) NULL), call(name, quote(x))), env)
+function_of_x <- function(code, env) {
+  as.function(c(formals(function(x) NULL), code), env)
 }
 
 # Deriv knows ifelse(), but neither comparisons, pmax() nor pmin().

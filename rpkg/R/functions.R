@@ -25,13 +25,15 @@ fit_function <- function(fun, name, built_in) {
   }
   if (is.primitive(fun)) {
     # A primitive is never copied, so an attribute on it would show in the whole session.
-    fun <- calling(sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun)), baseenv())
+    name <- sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun))
+    fun <- function_of_x(call(name, quote(x)), baseenv())
   }
   typed(fun, "function")
 }
 
 output_function <- function(fit) {
-  if (fit$linear.output) activations$linear else attr(fit, "output.act.fct") %||% fit$act.fct
+  own <- attr(fit, "output.act.fct")
+  if (fit$linear.output) activations$linear else if (is.null(own)) fit$act.fct else own
 }
 
 `%||%` <- function(value, default) {
@@ -42,16 +44,27 @@ is_custom <- function(fun) {
   (attr(fun, "type") %||% "function") == "function"
 }
 
-core_activation <- function(fun, name, with_slope = TRUE) {
-  if (!is_custom(fun)) {
-    return(attr(fun, "type"))
+# The core takes a built-in function by name, and a custom one as a closure of a matrix and whether
+# slopes are wanted, which returns list(values, slopes).
+core_activation <- function(fun, name, for_training = TRUE) {
+  type <- attr(fun, "type")
+  if (!is.null(type) && type != "function") {
+    return(type)
   }
-  slope <- if (with_slope) derivative(fun, name)
-  list(
-    value = function(x) elementwise(fun(x), x, name),
-    slope = function(x) elementwise(slope(x), x, name, constant_ok = TRUE),
-    is_constant_slope = function() length(slope(diag(0.5, 2L))) == 1L
-  )
+  force(name)
+  slope <- if (for_training) derivative(fun, name)
+  both <- if (for_training) fuse(fun, slope)
+  function(x, with_slopes) {
+    if (!with_slopes) {
+      return(list(elementwise(fun(x), x, name), NULL))
+    }
+    results <- both(x)
+    list(elementwise(results[[1L]], x, name), elementwise(results[[2L]], x, name, TRUE))
+  }
+}
+
+has_constant_slope <- function(activation) {
+  is.function(activation) && length(environment(activation)$slope(matrix(0.5, 2L, 2L))) == 1L
 }
 
 core_loss <- function(fun, response) {
@@ -61,10 +74,13 @@ core_loss <- function(fun, response) {
   if (length(formals(fun)) < 2L) refuse("'err.fct' must take the outputs and the targets.")
   slope <- derivative(fun, "err.fct")
   dimnames(response) <- NULL
-  list(
-    value = function(x) sum(elementwise(fun(x, response), x, "err.fct")),
-    slope = function(x) elementwise(slope(x, response), x, "err.fct", constant_ok = TRUE)
-  )
+  function(x, with_slopes) {
+    if (with_slopes) {
+      list(NULL, elementwise(slope(x, response), x, "err.fct", constant_ok = TRUE))
+    } else {
+      list(sum(elementwise(fun(x, response), x, "err.fct")), NULL)
+    }
+  }
 }
 
 elementwise <- function(result, x, name, constant_ok = FALSE) {

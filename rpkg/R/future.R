@@ -11,8 +11,8 @@ train_in_futures <- function(job, runs, threads) {
   workers <- min(future::nbrOfWorkers(), length(runs))
   shares <- split(runs, ceiling(seq_along(runs) * workers / length(runs)))
   # Users' closures may read their workspace, which a worker lacks.
-  used <- lapply(unname(Filter(is.list, job$functions)), function(custom) {
-    future::getGlobalsAndPackages(quote(list(fun, slope)), environment(custom$value))
+  used <- lapply(unname(Filter(is.function, job$functions)), function(custom) {
+    future::getGlobalsAndPackages(quote(list(fun, slope)), environment(custom))
   })
   globals <- do.call(c, lapply(used, function(found) as.list(found$globals)))
   futures <- lapply(shares, function(share) {

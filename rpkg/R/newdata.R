@@ -1,9 +1,20 @@
 # Finds a fit's inputs in new data.
 
-# Gives `values` for the core, `rows` (their names), and `table`, a function that gives the inputs
-# as the matrix that neuralnet reports.
-new_inputs <- function(fit, newdata) {
+# Gives `values` for the core, `rows` (their names) and, if it is wanted and is not `values` itself,
+# `table`: the inputs as the matrix that neuralnet reports.
+new_inputs <- function(fit, newdata, with_table) {
   labels <- fit$model.list$variables
+  if (is.double(newdata) && is.matrix(newdata) && length(attr(fit, "coding")) == 1L) {
+    # A matrix that is ready for the core is what a loop over single rows passes.
+    names <- dimnames(newdata)
+    if (dim(newdata)[2L] == length(labels) && (is.null(names) || identical(names[[2L]], labels))) {
+      return(list(values = newdata, rows = names[[1L]]))
+    }
+  }
+  find_inputs(fit, newdata, labels, with_table)
+}
+
+find_inputs <- function(fit, newdata, labels, with_table) {
   coding <- attr(fit, "coding") %||% list(sources = labels)
   if (is.null(dim(newdata))) newdata <- as_table(newdata, coding$sources)
   is_frame <- is.data.frame(newdata)
@@ -17,7 +28,7 @@ new_inputs <- function(fit, newdata) {
   if (!is_plain(coding)) {
     coded_inputs(as.data.frame(newdata), positions, coding, labels)
   } else if (is_frame) {
-    frame_inputs(newdata, positions, coding$sources)
+    frame_inputs(newdata, positions, coding$sources, with_table)
   } else {
     matrix_inputs(newdata, positions)
   }
@@ -56,7 +67,7 @@ match_columns <- function(names, count, sources) {
   seq_len(count)
 }
 
-frame_inputs <- function(newdata, positions, sources) {
+frame_inputs <- function(newdata, positions, sources, with_table) {
   columns <- .subset(newdata, positions)
   for (j in seq_along(columns)) {
     if (!is.double(columns[[j]]) || !is.null(attributes(columns[[j]]))) {
@@ -65,10 +76,15 @@ frame_inputs <- function(newdata, positions, sources) {
   }
   # As in training, a lone predictor that is taken from among others loses its names.
   is_lone <- length(positions) == 1L && length(newdata) > 1L && !inherits(newdata, "tbl_df")
-  table <- function() {
-    as.matrix(if (is_lone) newdata[[positions]] else as.data.frame(newdata)[positions])
+  if (is_lone) {
+    table <- as.matrix(newdata[[positions]])
+    return(list(values = columns, rows = rownames(table), table = table))
   }
-  rows <- if (is_lone) rownames(table()) else given_row_names(newdata)
+  rows <- given_row_names(newdata)
+  table <- if (with_table) {
+    values <- unlist(.subset(newdata, positions), use.names = FALSE)
+    matrix(values, ncol = length(columns), dimnames = list(rows, names(columns)))
+  }
   list(values = columns, rows = rows, table = table)
 }
 
@@ -88,7 +104,7 @@ matrix_inputs <- function(newdata, positions) {
       newdata[, positions, drop = FALSE]
     }
   }
-  list(values = as_doubles(newdata), rows = dimnames(newdata)[[1L]], table = function() newdata)
+  list(values = as_doubles(newdata), rows = dimnames(newdata)[[1L]], table = newdata)
 }
 
 coded_inputs <- function(newdata, positions, coding, labels) {
@@ -106,5 +122,5 @@ coded_inputs <- function(newdata, positions, coding, labels) {
   } else {
     dimnames(matrix) <- list(given_row_names(newdata), labels)
   }
-  list(values = matrix, rows = rownames(matrix), table = function() matrix)
+  list(values = matrix, rows = rownames(matrix))
 }

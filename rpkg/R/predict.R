@@ -3,21 +3,22 @@ predict.neuralnetc <- function(object, newdata, rep = 1, all.units = FALSE,
   fit <- unclass(object) # spares a search for methods on each `$`
   weights <- fit$weights[[converged_index(fit, rep)]]
   all.units <- !missing(all.units) && check_flag(all.units, "all.units")
-  inputs <- if (missing(newdata) || is.null(newdata)) {
-    covariate <- training_data(fit)$covariate
-    matrix_inputs(covariate, seq_len(ncol(covariate)))
+  if (missing(newdata) || is.null(newdata)) {
+    newdata <- training_data(fit)$covariate
+    inputs <- list(values = newdata, rows = rownames(newdata))
   } else {
-    new_inputs(fit, newdata)
+    inputs <- new_inputs(fit, newdata, all.units)
   }
   functions <- list(
-    hidden = core_activation(fit$act.fct, "act.fct", with_slope = FALSE),
-    output = core_activation(output_function(fit), "output.act.fct", with_slope = FALSE)
+    hidden = core_activation(fit$act.fct, "act.fct", for_training = FALSE),
+    output = core_activation(output_function(fit), "output.act.fct", for_training = FALSE)
   )
   outputs <- .Call(c_predict_layers, weights, inputs$values, functions, all.units, exp_is_linear())
   if (!missing(type)) type <- check_choice(type, "type", c("response", "prob", "class"))
   if (all.units) {
     if (type[1L] != "response") refuse("'all.units' needs type = \"response\".")
-    return(c(list(inputs$table()), lapply(outputs, `rownames<-`, inputs$rows)))
+    if (!is.null(inputs$rows)) outputs <- lapply(outputs, `dimnames<-`, list(inputs$rows, NULL))
+    return(c(list(inputs$table %||% inputs$values), outputs))
   }
   if (!is.null(inputs$rows)) dimnames(outputs) <- list(inputs$rows, NULL)
   switch(type[1L],
@@ -31,8 +32,8 @@ compute <- function(x, covariate, rep = 1) {
   check_fit(x, "x", "nn")
   layers <- predict.neuralnetc(x, covariate, rep, all.units = TRUE)
   last <- length(layers)
-  neurons <- lapply(layers[-last], function(units) cbind(1, units))
-  list(neurons = neurons, net.result = layers[[last]])
+  for (i in seq_len(last - 1L)) layers[[i]] <- cbind(1, layers[[i]])
+  list(neurons = layers[-last], net.result = layers[[last]])
 }
 
 check_fit <- function(fit, name, class = "neuralnetc") {
@@ -53,7 +54,7 @@ converged_index <- function(fit, rep) {
       "and resume() goes on with a larger 'stepmax'."
     ))
   }
-  if (is_number(rep) && any(rep == seq_len(count))) {
+  if (is.numeric(rep) && length(rep) == 1L && any(rep == seq_len(count), na.rm = TRUE)) {
     return(rep)
   }
   if (!identical(rep, "best")) {

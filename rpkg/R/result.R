@@ -4,7 +4,7 @@ finish_fit <- function(fit, training, trainer, hidden_function) {
   rows <- rownames(fit$covariate)
   # Generalized weights inherit their row names from the hidden units' slopes.
   names_slopes <- !is.null(rows) && length(training$layout$sizes) > 2L &&
-    !(is.list(hidden_function) && hidden_function$is_constant_slope())
+    !has_constant_slope(hidden_function)
   described <- lapply(converged_runs(training), function(run) {
     description <- .Call(c_trainer_describe, trainer, run$weights)
     if (!is.null(rows)) dimnames(description$outputs) <- list(rows, NULL)

@@ -68,7 +68,7 @@ classes_entry <- function(fit) {
   if (!is.null(classes)) {
     list(type = classes$type %||% "text", levels = I(classes$levels))
   } else if (is.logical(fit$response) && ncol(fit$response) == 1L) {
-    list(type = "logical", levels = c("FALSE", "TRUE"))
+    list(type = "logical", levels = I(c("FALSE", "TRUE")))
   }
 }
 

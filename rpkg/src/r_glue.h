@@ -24,7 +24,7 @@ SEXP find_non_finite(SEXP matrix);
 /* ---- r_host.c: what the core borrows from R ---- */
 
 typedef struct {
-  SEXP value, slope;
+  SEXP function;
   SEXP jump; /* a continuation token, which holds the error or interrupt that stopped the core */
 } r_closure;
 

@@ -40,12 +40,9 @@ typedef struct {
   size_t value_count;
 } closure_call;
 
-static void evaluate_into(SEXP function, SEXP argument, double *result, size_t count) {
-  SEXP call = PROTECT(Rf_lang2(function, argument));
-  SEXP value = PROTECT(Rf_eval(call, R_BaseEnv));
-  if ((size_t)Rf_xlength(value) != count) Rf_error("A function's result has the wrong length.");
-  memcpy(result, REAL_RO(value), count * sizeof *result);
-  UNPROTECT(2);
+static void copy_result(SEXP result, double *destination, size_t count) {
+  if ((size_t)Rf_xlength(result) != count) Rf_error("A function's result has the wrong length.");
+  memcpy(destination, REAL_RO(result), count * sizeof *destination);
 }
 
 static SEXP call_closure(void *data) {
@@ -53,10 +50,12 @@ static SEXP call_closure(void *data) {
   size_t count = call->rows * call->columns;
   SEXP argument = PROTECT(Rf_allocMatrix(REALSXP, (int)call->rows, (int)call->columns));
   memcpy(REAL(argument), call->argument, count * sizeof(double));
-  MARK_NOT_MUTABLE(argument);
-  if (call->values) evaluate_into(call->closure->value, argument, call->values, call->value_count);
-  if (call->slopes) evaluate_into(call->closure->slope, argument, call->slopes, count);
-  UNPROTECT(1);
+  SEXP with_slopes = PROTECT(Rf_ScalarLogical(call->slopes != NULL));
+  SEXP code = PROTECT(Rf_lang3(call->closure->function, argument, with_slopes));
+  SEXP results = PROTECT(Rf_eval(code, R_BaseEnv));
+  if (call->values) copy_result(VECTOR_ELT(results, 0), call->values, call->value_count);
+  if (call->slopes) copy_result(VECTOR_ELT(results, 1), call->slopes, count);
+  UNPROTECT(4);
   return R_NilValue;
 }
 
@@ -72,11 +71,11 @@ static bool apply_loss(void *context, const double *outputs, double *error, doub
   return without_jumping(call_closure, &call, call.closure->jump);
 }
 
-/* A function is a built-in one's name, or a list of the closures `value` and `slope`. */
+/* A function is a built-in one's name, or a closure. */
 static size_t read_function(SEXP function, const char *(*name_of)(size_t), size_t custom,
                             r_closure *closure, SEXP jump) {
-  if (TYPEOF(function) == VECSXP) {
-    *closure = (r_closure){list_element(function, "value"), list_element(function, "slope"), jump};
+  if (Rf_isFunction(function)) {
+    *closure = (r_closure){function, jump};
     return custom;
   }
   const char *name = CHAR(STRING_ELT(function, 0));

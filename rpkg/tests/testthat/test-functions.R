@@ -20,6 +20,23 @@ test_that("custom activations give neuralnet's bytes", {
   }
 })
 
+test_that("an activation and its slope share their work, if that is safe", {
+  x <- seq(-3, 3, by = 0.37)
+  fused <- function(fun) {
+    slope <- derivative(fun, "act.fct")
+    both <- fuse(fun, slope)
+    expect_bytes(both(x), list(fun(x), slope(x)))
+    all.names(body(both))
+  }
+  expect_identical(sum(fused(function(z) log(1 + exp(z))) == "exp"), 1L)
+  expect_identical(sum(fused(function(x) x * tanh(log1p(exp(x)))) == "exp"), 1L)
+  expect_identical(sum(fused(function(x) (exp(x) - exp(-x)) / (exp(x) + exp(-x))) == "exp"), 2L)
+  gain <- 2
+  expect_contains(fused(function(x) sin(gain * x)), "fun")
+  exp <- function(x) 2^x
+  expect_contains(fused(function(x) exp(x)), "fun")
+})
+
 test_that("a closure is called once a layer, on whole matrices", {
   shapes <- list()
   spy <- function(x) {

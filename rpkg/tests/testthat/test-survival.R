@@ -80,16 +80,19 @@ test_that("the glue survives gctorture()", {
   expected <- every_routine()
   jit <- compiler::enableJIT(0)
   withr::defer(compiler::enableJIT(jit))
-  expect_identical(withr::with_gctorture2(1, every_routine()), expected)
+  gctorture()
+  tortured <- tryCatch(every_routine(), finally = gctorture(FALSE))
+  expect_identical(tortured, expected)
 })
 
 test_that("under a memory cap, limits are refused by name and failed allocations are errors", {
   skip_on_os(c("windows", "mac", "solaris"))
   output <- in_new_r(shell_prefix = "ulimit -v 1000000; OPENBLAS_NUM_THREADS=1", {
     attempt <- function(...) {
-      result <- tryCatch(neuralnet(case ~ parity, infert, ...), error = conditionMessage)
+      result <- tryCatch(neuralnet(case ~ induced, infert, ...), error = conditionMessage)
       writeLines(if (is.character(result)) result else "fitted")
     }
+    attempt() # OpenBLAS ends the process if its own first allocation fails
     attempt(hidden = c(1e6, 1e6))
     attempt(hidden = c(2^32, 2^32))
     attempt(hidden = rep(1, 1e6))
@@ -99,10 +102,7 @@ test_that("under a memory cap, limits are refused by name and failed allocations
     attempt(hidden = c(1000, 1000), rep = 40, stepmax = 2)
     attempt()
   })
-  patterns <- c(
-    "'hidden'", "'hidden'", "'hidden'", "'rep'", "'rep'", "memory|allocate", "memory|allocate",
-    "fitted"
-  )
+  patterns <- rep(c("fitted", "'hidden'", "'rep'", "memory|allocate", "fitted"), c(1, 3, 2, 2, 1))
   expect_length(output, length(patterns))
   for (i in seq_along(patterns)) expect_match(output[i], patterns[i])
 })
