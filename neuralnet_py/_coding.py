@@ -146,9 +146,8 @@ class Response:
         shares = np.maximum(scores, 0)
         empty = np.flatnonzero(~shares.any(axis=1))
         shares[empty, scores[empty].argmax(axis=1)] = 1
-        return pd.DataFrame(
-            shares / shares.sum(axis=1, keepdims=True), index, list(self.categories)
-        )
+        totals = np.cumsum(shares, axis=1, dtype=np.longdouble)[:, -1:].astype(np.float64)  # as R
+        return pd.DataFrame(shares / totals, index, list(self.categories))
 
     def classes(self, outputs: Floats) -> "pd.Categorical":
         import pandas as pd

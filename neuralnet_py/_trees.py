@@ -42,7 +42,7 @@ class Call:
 
 @dataclass(frozen=True, eq=False)
 class PythonCall:
-    """A function outside the fixed list. Its arguments are trees or plain Python values."""
+    """A function outside the fixed list. Its arguments are trees, factors or plain Python values."""
 
     name: str
     function: Callable[..., Any]
@@ -164,6 +164,9 @@ class Evaluator:
         return self._python_results[call]
 
     def _python_argument(self, argument: Any) -> Any:
+        if isinstance(argument, Factor):  # as level numbers from 1, or NaN
+            numbers = np.array([*range(1, len(argument.levels) + 1), np.nan, np.nan])
+            return numbers[self.labels(argument.value).recode(argument.levels)]
         if not isinstance(argument, Tree):
             return argument
         value = self._evaluate(argument)

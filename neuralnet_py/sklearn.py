@@ -101,7 +101,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         return [layer[0] for layer in self.fit_.runs[0].weights]
 
     def _train(self, X: Floats, targets: Floats, output: str, loss: str, strata: Codes) -> Run:
-        random = check_random_state(self.random_state)
+        random = _random_state(self.random_state)
         layout = Layout(X.shape[1], self.hidden, targets.shape[1], self.rep)
         activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
         network = Network(layout.sizes, activation, output, loss)
@@ -176,6 +176,13 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         run = self.fit_.runs[0]
         network = dataclasses.replace(run.network, output_act_fct="linear")
         return network.predict(run.flat_weights, X)[0]
+
+
+def _random_state(value: object) -> Any:
+    try:
+        return check_random_state(value)
+    except ValueError as error:
+        raise ValueError(f"'random_state' is not usable: {error}") from None
 
 
 def _glorot(network: Network, random: Any) -> Floats:

@@ -53,7 +53,6 @@ _ALIASES = {
     "as.factor": "factor",
     "as.double": "as.numeric",
     "(": "I",
-    "as.integer": "trunc",
 }
 
 
@@ -192,7 +191,19 @@ class Compiler:
         return self._column(str(self._constant(name)))
 
     def _as_numeric(self, x: Syntax) -> Variable:
-        return Variable("number", (self._numeric(x),))
+        variable = self.compile(x)
+        if variable.kind != "category":
+            return variable._replace(kind="number")
+        (tree,) = variable.trees
+        labels = self.evaluator.labels(tree)
+        if isinstance(x, Name) and labels.dtype is None:
+            raise _refusal(x, "it holds text. For level numbers, write as.numeric(factor(...))")
+        arguments = (Factor(tree, variable.levels or tuple(labels.levels)),)
+        call = PythonCall(f"as.numeric({deparse(x)})", np.asarray, arguments, {})
+        return Variable("number", (PythonResult(call, 0),))
+
+    def _as_integer(self, x: Syntax) -> Variable:
+        return _number(_call("trunc", self._numeric(Apply("as.numeric", (x,)))))
 
     def _among(self, x: Syntax, table: Syntax) -> Variable:
         values = np.ravel(np.array(self._constant(table), object)).tolist()
@@ -268,6 +279,7 @@ _SPECIAL: dict[str, Callable[..., Variable]] = {
     "I": Compiler._identity,
     "Q": Compiler._quoted,
     "as.numeric": Compiler._as_numeric,
+    "as.integer": Compiler._as_integer,
     "%in%": Compiler._among,
     "factor": Compiler._factor,
     "log": Compiler._log,

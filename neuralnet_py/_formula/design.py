@@ -134,6 +134,8 @@ def _columns_read(trees: Iterable[object]) -> Iterator[str]:
             yield tree.name
         elif isinstance(tree, Call):
             yield from _columns_read(tree.arguments)
+        elif isinstance(tree, Factor):
+            yield from _columns_read([tree.value])
         elif isinstance(tree, PythonResult):
             yield from _columns_read([*tree.call.arguments, *tree.call.keywords.values()])
 

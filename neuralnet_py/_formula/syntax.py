@@ -56,6 +56,8 @@ _BINARY = {
 }
 _UNARY = {"!": 3, "+": 9, "-": 9}
 _UNSPACED = {"/", "%%", "%/%", ":", "^"}
+_ESCAPES = {"\\": r"\\", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+_UNESCAPED = {escape: character for character, escape in _ESCAPES.items()} | {r"\`": "`"}
 _CONSTANTS = {"TRUE": True, "FALSE": False, "NULL": None}
 _RESERVED = {*_CONSTANTS, "if", "else", "repeat", "while", "function", "for", "next", "break"}
 _RESERVED |= {"in", "Inf", "NaN", "NA"}
@@ -111,7 +113,7 @@ class _Parser:
         if kind == "number":
             return Literal(float(text.rstrip("L")))
         if kind == "quoted":
-            return Name(re.sub(r"\\([`\\])", r"\1", text[1:-1]))
+            return Name(re.sub(r"\\.", lambda m: _UNESCAPED.get(m[0], m[0]), text[1:-1]))
         if kind == "name":
             if self._accept("("):
                 return self._call(text, ")")
@@ -159,7 +161,12 @@ def quote(name: str) -> str:
     """Write a name so that a formula reads it as that name."""
     if re.fullmatch(_NAME, name) and name not in _RESERVED and name[0] != "_":
         return name
-    return "`" + re.sub(r"([`\\])", r"\\\1", name) + "`"
+    return _enclose(name, "`")
+
+
+def _enclose(text: str, mark: str) -> str:
+    escapes = {**_ESCAPES, mark: "\\" + mark}
+    return mark + "".join(escapes.get(character, character) for character in text) + mark
 
 
 def deparse(syntax: Syntax) -> str:
@@ -167,7 +174,7 @@ def deparse(syntax: Syntax) -> str:
         case Name(name):
             return quote(name)
         case Literal(str(text)):
-            return '"' + re.sub(r'(["\\])', r"\\\1", text) + '"'
+            return _enclose(text, '"')
         case Literal(value):
             return "NULL" if value is None else label(value)
     parts = [*map(deparse, syntax.arguments)]

@@ -74,3 +74,10 @@ def test_the_fitted_network_can_be_saved_with_its_target_scaling(tmp_path):
     model.fit_.save(tmp_path / "model.json")
     saved = load(tmp_path / "model.json").predict(scale(X), rep=0)
     assert (saved[:, 0] == model.predict(scale(X))).all()
+
+
+@pytest.mark.parametrize("name", NeuralNetRegressor().get_params())
+@pytest.mark.parametrize("value", [-1, np.nan, "nonsense"])
+def test_a_bad_parameter_is_named(name, value):
+    with pytest.raises((TypeError, ValueError), match=f"'{name}'"):
+        NeuralNetRegressor(**{name: value}).fit([[0], [1]], [0, 1])

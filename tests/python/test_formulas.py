@@ -68,7 +68,15 @@ def test_values_round_as_the_c_library_does(untrained, frame, term, expected):
 
 
 @pytest.mark.parametrize(
-    "term", ["scale(a)", "center(a)", "I((a - mean(a)) / sd(a))", "poly(a, 2)", "bs(a, df = 4)"]
+    "term",
+    [
+        "scale(a)",
+        "as.numeric(factor(kind))",
+        "center(a)",
+        "I((a - mean(a)) / sd(a))",
+        "poly(a, 2)",
+        "bs(a, df = 4)",
+    ],
 )
 def test_what_a_term_learns_is_reused_on_new_data(untrained, frame, term):
     fit = pickle.loads(pickle.dumps(untrained(f"y ~ {term}", frame)))
@@ -95,6 +103,8 @@ def test_context_lends_constants_and_functions(untrained, frame):
         ("y^2", ["y^2"], lambda d: [d.y * d.y]),
         ("y / c", ["y/c"], lambda d: [d.y / d.c]),
         ('f == "u"', ['f == "u"'], lambda d: [d.f == "u"]),
+        ("as.numeric(g)", ["as.numeric(g)"], lambda d: [d.g.cat.codes + 1]),
+        ("as.integer(factor(flag))", ["as.integer(factor(flag))"], lambda d: [d.flag + 1]),
         ("g", ["hi", "lo"], lambda d: [d.g == "hi", d.g == "lo"]),
     ],
 )
