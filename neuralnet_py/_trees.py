@@ -42,7 +42,7 @@ class Call:
 
 @dataclass(frozen=True, eq=False)
 class PythonCall:
-    """A function outside the fixed list. Its arguments are trees, factors or plain Python values."""
+    """A function outside the fixed list. Its arguments are trees, factors or plain values."""
 
     name: str
     function: Callable[..., Any]

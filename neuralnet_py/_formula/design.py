@@ -166,7 +166,7 @@ def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]])
         if variable.kind == "category":
             if len(responses) > 1:
                 raise ValueError(f"The categorical response {name} must be the only response.")
-            return _class_targets(name, _labels(compiler, name, variable))
+            return _class_targets(compiler, name, variable)
         several = len(variable.trees) > 1
         names += [f"{name}{j + 1}" if several else name for j in range(len(variable.trees))]
         trees += variable.trees
@@ -178,7 +178,8 @@ def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]])
     return Targets(Response(tuple(names)), matrix)
 
 
-def _class_targets(name: str, labels: Labels) -> Targets:
+def _class_targets(compiler: Compiler, name: str, variable: Variable) -> Targets:
+    labels = _labels(compiler, name, variable)
     classes = _host.current.get().sort_labels(labels.used())
     if len(classes) > MAX_COLUMNS_A_TERM:
         raise ValueError(_too_many(name, len(classes)))
@@ -187,7 +188,9 @@ def _class_targets(name: str, labels: Labels) -> Targets:
     matrix = np.zeros((len(labels.codes), len(classes)), order="F")
     matrix[np.arange(len(matrix)), labels.recode(classes)] = 1
     kind: Literal["number", "text"] = "number" if labels.from_numbers else "text"
-    return Targets(Response(tuple(classes), kind, tuple(labels.levels), labels.dtype), matrix)
+    has_own_order = labels.from_numbers or variable.levels or labels.dtype is not None
+    levels = labels.levels if has_own_order else classes
+    return Targets(Response(tuple(classes), kind, tuple(levels), labels.dtype), matrix)
 
 
 def _too_many(name: str, count: int) -> str:
