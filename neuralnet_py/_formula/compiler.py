@@ -2,7 +2,8 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+import numbers
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -84,13 +85,13 @@ class Compiler:
         """Let go of the columns, many of which are converted copies."""
         self._columns.clear()
 
-    def knows(self, name: str) -> bool:
+    def _knows(self, name: str) -> bool:
         return name in self.data or name in self._context or name in _CONSTANTS
 
     def compile(self, syntax: Syntax) -> Variable:
         if isinstance(syntax, Apply):
             return self._apply(syntax)
-        if isinstance(syntax, Name) and (syntax.name in self.data or not self.knows(syntax.name)):
+        if isinstance(syntax, Name) and (syntax.name in self.data or not self._knows(syntax.name)):
             return self._column(syntax.name)
         value = self._constant(syntax)
         if isinstance(value, str):
@@ -108,11 +109,11 @@ class Compiler:
     def _is_constant(self, syntax: Syntax) -> bool:
         match syntax:
             case Name(name):
-                return name not in self.data and self.knows(name)
-            case Apply("c" | "-", arguments):
-                return (syntax.function == "c" or len(arguments) == 1) and all(
-                    map(self._is_constant, arguments)
-                )
+                return name not in self.data and self._knows(name)
+            case Apply("c", arguments):
+                return all(map(self._is_constant, arguments))
+            case Apply("-", (Literal(float()),)):
+                return True
         return isinstance(syntax, Literal)
 
     def _constant(self, syntax: Syntax) -> Any:
@@ -127,6 +128,12 @@ class Compiler:
             case Apply("c", arguments):
                 return [self._constant(argument) for argument in arguments]
         return -self._constant(syntax.arguments[0])
+
+    def _constants(self, syntax: Syntax) -> list[Any]:
+        value = self._constant(syntax)
+        return (
+            list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        )
 
     def _number_constant(self, syntax: Syntax) -> float:
         values = np.unique(self.evaluator.numbers(self._numeric(syntax)))
@@ -206,7 +213,7 @@ class Compiler:
         return _number(_call("trunc", self._numeric(Apply("as.numeric", (x,)))))
 
     def _among(self, x: Syntax, table: Syntax) -> Variable:
-        values = np.ravel(np.array(self._constant(table), object)).tolist()
+        values = self._constants(table)
         if not values:
             raise _refusal(table, "%in% needs at least one value")
         tests = [self._equality("==", x, Literal(value)) for value in values]
@@ -216,8 +223,8 @@ class Compiler:
         kind, tree = self._single(x)
         if kind == "logical" and not is_logical(tree):
             tree = _call("!=", tree, Number(0))
-        given = None if levels is None else np.ravel(np.array(self._constant(levels), object))
-        return Variable("category", (tree,), None if given is None else tuple(map(label, given)))
+        given = None if levels is None else tuple(map(label, self._constants(levels)))
+        return Variable("category", (tree,), given)
 
     def _log(self, x: Syntax, base: Syntax | None = None) -> Variable:
         tree = self._numeric(x)
@@ -237,6 +244,8 @@ class Compiler:
             value = True if argument is None else self._constant(argument)
             if value is True:
                 value = estimate(self.evaluator.numbers(tree))
+            if not isinstance(value, numbers.Real):
+                raise _refusal(Literal(value), "scale() takes TRUE, FALSE or one number")
             if value is not False:
                 tree = _call(operator, tree, Number(float(value)))
         return _number(tree)

@@ -61,7 +61,7 @@ def from_formula(
         raise TypeError("'data' needs named columns. For arrays, use train(X, y).")
     try:
         responses, terms, names = expand(formula, compiler.data.names)
-        compiler.data.locate([n.name for n in names if not compiler.knows(n.name)])
+        compiler.data.locate([name.name for name in names])
         targets = _targets(compiler, responses)
         return Inputs(_coding(compiler, terms), compiler, formula), targets
     except RecursionError:
@@ -87,8 +87,17 @@ def _with_rows(data: Data) -> Data:
     return data
 
 
+def _variable(compiler: Compiler, syntax: Syntax) -> Variable:
+    variable = compiler.compile(syntax)
+    if next(_columns_read(variable.trees), None) is None:
+        raise ValueError(
+            f"'formula' has the constant {deparse(syntax)} as a term. Put arithmetic inside I()."
+        )
+    return variable
+
+
 def _coding(compiler: Compiler, terms: Sequence[Term]) -> Coding:
-    variables = {v: compiler.compile(v) for v in dict.fromkeys(itertools.chain(*terms))}
+    variables = {v: _variable(compiler, v) for v in dict.fromkeys(itertools.chain(*terms))}
     for syntax, variable in variables.items():
         if variable.kind == "category":
             compiler.factors[deparse(syntax)] = _factor(compiler, deparse(syntax), variable)
@@ -105,8 +114,6 @@ def _coding(compiler: Compiler, terms: Sequence[Term]) -> Coding:
             trees.append(reduce(lambda a, b: Call("*", (a, b)), (tree for _, tree in cell)))
     used = _columns_read(tree for variable in variables.values() for tree in variable.trees)
     kinds = {name: compiler.kinds[name] for name in used}
-    if not kinds:
-        raise ValueError("'formula' has no predictor that is a column of the data.")
     kinds.update({name: "number" for name, kind in kinds.items() if kind == "logical"})
     return Coding(tuple(names), tuple(trees), kinds, compiler.factors)
 
@@ -162,7 +169,7 @@ def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]])
     names: list[str] = []
     trees: list[Tree] = []
     for given, syntax in responses:
-        name, variable = given or deparse(syntax), compiler.compile(syntax)
+        name, variable = given or deparse(syntax), _variable(compiler, syntax)
         if variable.kind == "category":
             if len(responses) > 1:
                 raise ValueError(f"The categorical response {name} must be the only response.")

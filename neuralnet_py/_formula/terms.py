@@ -17,7 +17,7 @@ _Terms = dict[tuple[int, ...], None]
 def expand(
     formula: str, columns: tuple[str, ...]
 ) -> tuple[list[tuple[str | None, Syntax]], list[Term], list[Name]]:
-    """Give the responses with any names given to them, the terms, and the names taken out."""
+    """Give the responses with any names given to them, the terms, and every bare name."""
     left, right = parse(formula)
     responses = list(dict.fromkeys(_responses(left)))
     used = {name.name for _, response in responses for name in _names(response)}

@@ -75,7 +75,7 @@ def test_arrays(name):
         ("predict", "all_units", NOT_A_FLAG),
         ("predict", "type", [-1, [], None]),
         ("resume", "stepmax", [-1, 5, 1e6 + 0.5, NAN, [], None]),
-        ("save", "path", [-1, NAN, [], None]),
+        ("save", "path", [".", -1, NAN, [], None]),
     ],
 )
 def test_methods(untrained, xor, method, name, values):
