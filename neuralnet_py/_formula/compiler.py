@@ -2,7 +2,6 @@
 
 import inspect
 import math
-import numbers
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from typing import Any, NamedTuple
@@ -244,7 +243,7 @@ class Compiler:
             value = True if argument is None else self._constant(argument)
             if value is True:
                 value = estimate(self.evaluator.numbers(tree))
-            if not isinstance(value, numbers.Real):
+            if not isinstance(value, (int, float, np.number)):
                 raise _refusal(Literal(value), "scale() takes TRUE, FALSE or one number")
             if value is not False:
                 tree = _call(operator, tree, Number(float(value)))
