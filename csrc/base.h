@@ -12,6 +12,8 @@
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC optimize("fp-contract=off")
+/* These change no value. They let GCC vectorise loops at -O2, as Clang does. */
+#pragma GCC optimize("no-trapping-math", "tree-vectorize", "vect-cost-model=dynamic")
 #endif
 #ifdef __FAST_MATH__
 #error "-ffast-math changes the results; build without it"

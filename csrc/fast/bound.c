@@ -9,7 +9,7 @@ static const double SLACK = 1.01;
 static const double LIBRARY_ERROR = 128 * NN_ROUNDOFF;
 /* A weight is watched from when its gradient comes this near its unit's bound, and for this long
  * after, so that it is seldom found in doubt unwatched, which costs a second pass. */
-static const double WATCH_WITHIN = 64;
+static const double WATCH_WITHIN = 16;
 enum { WATCH_PASSES = 16 };
 
 static bool bound_rounding(const nn_fast_layer *layer, const double *largest_inputs) {

@@ -10,9 +10,9 @@ static void init(nn_rule_state *state, const nn_settings *settings) {
   state->is.first_rate = settings->learningrate;
 }
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
   (void)settings;
-  for (size_t i = 0; i < state->count; i++) {
+  NN_EACH_WEIGHT (i, state) {
     state->move[i] = -(state->gradient[i] * state->is.first_rate);
   }
   return NN_RUNNING;

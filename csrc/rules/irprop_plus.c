@@ -2,15 +2,14 @@
  * error rose, and otherwise rests. */
 #include "rule.h"
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
-  bool rose = state->is.error > state->is.last_error;
-  for (size_t i = 0; i < state->count; i++) {
+static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
+  double undone = state->is.error > state->is.last_error ? 1 : 0;
+  NN_EACH_WEIGHT (i, state) {
     double gradient = state->gradient[i], agreement = state->memory[i] * gradient;
     state->rates[i] = nn_adapted_rate(state->rates[i], agreement, settings);
-    const double remembered[] = {gradient, 0};
-    const double moves[] = {-nn_sign(gradient) * state->rates[i], rose ? -state->move[i] : 0};
-    state->memory[i] = remembered[agreement < 0];
-    state->move[i] = moves[agreement < 0];
+    double onward = -nn_sign(gradient) * state->rates[i], back = -state->move[i] * undone;
+    state->memory[i] = nn_if_negative(agreement, 0, gradient);
+    state->move[i] = nn_if_negative(agreement, back, onward);
   }
   return NN_RUNNING;
 }

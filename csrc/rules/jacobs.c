@@ -21,7 +21,7 @@ const nn_option_range nn_jacobs_options[] = {
                        .above_lowest = true},
     [NN_JACOBS_MAX_RATE] = {.option = {.name = "max_rate",
                                        .help = "a rate this large grows no further",
-                                       .initial = 10},
+                                       .initial = 1},
                             .lowest = 0,
                             .highest = INFINITY,
                             .above_lowest = true},
@@ -55,23 +55,23 @@ void nn_jacobs_reset(nn_rule_state *state) {
 
 void nn_jacobs_adapt(nn_rule_state *state, const nn_settings *settings) {
   const double max_rate = nn_rule_option(settings, NN_JACOBS_MAX_RATE);
-  const double factors[] = {nn_rule_option(settings, NN_JACOBS_PHI), 1,
-                            nn_rule_option(settings, NN_JACOBS_KAPPA)};
-  for (size_t i = 0; i < state->count; i++) {
-    int agrees = state->gradient[i] * state->memory[i] > 0;
-    state->rates[i] *= factors[agrees + (agrees & (state->rates[i] < max_rate))];
+  const double kappa = nn_rule_option(settings, NN_JACOBS_KAPPA);
+  const double phi = nn_rule_option(settings, NN_JACOBS_PHI);
+  NN_EACH_WEIGHT (i, state) {
+    double growth = state->rates[i] < max_rate ? kappa : 1;
+    state->rates[i] *= nn_if_positive(state->gradient[i] * state->memory[i], growth, phi);
   }
 }
 
 void nn_jacobs_step(nn_rule_state *state, const nn_settings *settings) {
   const double theta = nn_rule_option(settings, NN_JACOBS_THETA);
-  for (size_t i = 0; i < state->count; i++) {
+  NN_EACH_WEIGHT (i, state) {
     state->memory[i] = theta * state->memory[i] + (1 - theta) * state->gradient[i];
     state->move[i] = -state->rates[i] * state->gradient[i];
   }
 }
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
   nn_jacobs_adapt(state, settings);
   nn_jacobs_step(state, settings);
   return NN_RUNNING;

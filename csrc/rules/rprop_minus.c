@@ -6,8 +6,8 @@ void nn_rprop_init(nn_rule_state *state, const nn_settings *settings) {
   for (size_t i = 0; i < state->count; i++) state->rates[i] = 0.1;
 }
 
-void nn_rprop_adapt(nn_rule_state *state, const nn_settings *settings) {
-  for (size_t i = 0; i < state->count; i++) {
+void nn_rprop_adapt(nn_rule_state *state, const nn_settings *restrict settings) {
+  NN_EACH_WEIGHT (i, state) {
     /* The product may underflow to 0, as it does in neuralnet. */
     double agreement = state->memory[i] * state->gradient[i];
     state->rates[i] = nn_adapted_rate(state->rates[i], agreement, settings);
@@ -16,12 +16,12 @@ void nn_rprop_adapt(nn_rule_state *state, const nn_settings *settings) {
 }
 
 void nn_rprop_step(nn_rule_state *state) {
-  for (size_t i = 0; i < state->count; i++) {
+  NN_EACH_WEIGHT (i, state) {
     state->move[i] = -nn_sign(state->gradient[i]) * state->rates[i];
   }
 }
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
   nn_rprop_adapt(state, settings);
   nn_rprop_step(state);
   return NN_RUNNING;

@@ -1,16 +1,14 @@
 /* Rprop with weight backtracking: Riedmiller and Braun (1993). `memory` holds signs. */
 #include "rule.h"
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
-  for (size_t i = 0; i < state->count; i++) {
+static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
+  NN_EACH_WEIGHT (i, state) {
     double sign = nn_sign(state->gradient[i]), agreement = state->memory[i] * sign;
-    bool reversed = agreement < 0;
-    double rate = nn_adapted_rate(state->rates[i], agreement, settings);
+    double old_rate = state->rates[i], rate = nn_adapted_rate(old_rate, agreement, settings);
     /* neuralnet backtracks by a step at the old rate: the weight may not get its old bits back. */
-    const double lengths[] = {rate, state->rates[i]};
-    state->move[i] = -sign * lengths[reversed];
+    state->move[i] = -sign * nn_if_negative(agreement, old_rate, rate);
     state->rates[i] = rate;
-    state->memory[i] = sign * !reversed;
+    state->memory[i] = nn_if_negative(agreement, 0, sign);
   }
   return NN_RUNNING;
 }

@@ -50,8 +50,27 @@ struct nn_rule {
   bool (*is_stalled)(const nn_rule_state *state, const nn_settings *settings);
 };
 
-/* Signs are noise to a branch predictor, so these three do not branch. */
-static inline double nn_sign(double x) { return (x > 0) - (x < 0); }
+/* A loop whose rounds are independent, so that the compiler can make vector code of it. */
+#ifdef __clang__
+#define NN_EACH_WEIGHT(i, state) for (size_t i = 0, count = (state)->count; i < count; i++)
+#else
+#define NN_EACH_WEIGHT(i, state) _Pragma("GCC ivdep") for (size_t i = 0; i < (state)->count; i++)
+#endif
+
+/* x > 0 ? a : b, without a branch: the signs of gradients are noise to a branch predictor. */
+static inline double nn_if_positive(double x, double a, double b) {
+  typedef union {
+    double value;
+    uint64_t bits;
+  } number;
+  uint64_t mask = (number){x > 0 ? (number){.bits = UINT64_MAX}.value : 0}.bits;
+  return (number){.bits = (mask & (number){a}.bits) | (~mask & (number){b}.bits)}.value;
+}
+
+static inline double nn_if_negative(double x, double a, double b) {
+  return nn_if_positive(-x, a, b);
+}
+static inline double nn_sign(double x) { return nn_if_positive(x, 1, nn_if_negative(x, -1, 0)); }
 
 static inline double nn_shrunk_rate(double rate, const nn_settings *settings) {
   return nn_max(rate * settings->factor_minus, settings->rate_min);
@@ -59,9 +78,9 @@ static inline double nn_shrunk_rate(double rate, const nn_settings *settings) {
 
 /* Bailey (2015), Eq. 6. Each limit applies in its own direction only. */
 static inline double nn_adapted_rate(double rate, double agreement, const nn_settings *settings) {
-  const double choices[] = {nn_shrunk_rate(rate, settings), rate,
-                            nn_min(rate * settings->factor_plus, settings->rate_max)};
-  return choices[1 + (agreement > 0) - (agreement < 0)];
+  double grown = nn_min(rate * settings->factor_plus, settings->rate_max);
+  double shrunk = nn_shrunk_rate(rate, settings);
+  return nn_if_positive(agreement, grown, nn_if_negative(agreement, shrunk, rate));
 }
 
 /* rprop_minus.c */

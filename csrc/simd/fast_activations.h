@@ -7,7 +7,7 @@ typedef struct {
   vec value[GROUP], slope[GROUP], doubt[GROUP];
 } activated;
 
-/* Replaces x, from -710 to 700, by exp(-x) / 2, to within 16 u. The half cannot overflow. */
+/* Replaces each x, from -710 to 700, by exp(-x) / 2, to within 16 u. The half cannot overflow. */
 INLINE void half_exp_of_minus(vec *x) {
   /* exp(-r) for |r| <= log(2) / 2. */
   static const double series[] = {0x1.2880411bad1aap-22,
@@ -34,11 +34,26 @@ INLINE void half_exp_of_minus(vec *x) {
   NN_UNROLLED (k, GROUP) x[k] = (vec)((bits)x[k] + ((bits)rounded[k] << 52));
 }
 
-INLINE void fast_logistic(const vec *z, const vec *drift, activated *out) {
-  vec half[GROUP], one = splat(1);
-  NN_UNROLLED (k, GROUP)
-    half[k] = lower(higher(z[k], splat(LOGISTIC_LOWEST)), splat(LOGISTIC_HIGHEST));
-  half_exp_of_minus(half);
+/* The first half of an activation, `half` below. It has a loop of its own, because processors
+ * overlap short loop bodies far better than long ones. */
+INLINE void fast_exponentials(nn_activation_kind kind, const double *z, double *halves,
+                              size_t count) {
+  for (size_t i = 0; i < count; i += GROUP_ROWS) {
+    vec x[GROUP];
+    NN_UNROLLED (k, GROUP) {
+      vec v = load(z + i + k * LANES);
+      x[k] = kind == NN_TANH ? higher(-2 * magnitude(v), splat(-80))
+             : kind == NN_SOFTPLUS
+                 ? lower(magnitude(v), splat(700))
+                 : lower(higher(v, splat(LOGISTIC_LOWEST)), splat(LOGISTIC_HIGHEST));
+    }
+    half_exp_of_minus(x);
+    NN_UNROLLED (k, GROUP) store(halves + i + k * LANES, x[k]);
+  }
+}
+
+INLINE void fast_logistic(const vec *half, const vec *drift, activated *out) {
+  vec one = splat(1);
   NN_UNROLLED (k, GROUP) {
     /* 1 + e is rounded before the division, as in neuralnet: it decides when a unit saturates. */
     vec a = 1 / multiply_add(half[k], splat(2), one);
@@ -51,10 +66,8 @@ INLINE void fast_logistic(const vec *z, const vec *drift, activated *out) {
   }
 }
 
-INLINE void fast_tanh(const vec *z, const vec *drift, activated *out) {
-  vec half[GROUP], one = splat(1);
-  NN_UNROLLED (k, GROUP) half[k] = higher(-2 * magnitude(z[k]), splat(-80));
-  half_exp_of_minus(half);
+INLINE void fast_tanh(const vec *z, const vec *half, const vec *drift, activated *out) {
+  vec one = splat(1);
   NN_UNROLLED (k, GROUP) {
     vec gap = 1 / (half[k] + 0.5), a = 1 - gap;
     vec low = multiply_add(gap, multiply_add(drift[k], splat(-2), -one), one);
@@ -73,7 +86,7 @@ INLINE void fast_relu(const vec *z, activated *out) {
 }
 
 /* max(z, 0) + log(1 + t) for t = exp(-|z|), where log(1 + t) is 2 atanh(t / (2 + t)). */
-INLINE void fast_softplus(const vec *z, activated *out) {
+INLINE void fast_softplus(const vec *z, const vec *half, activated *out) {
   /* atanh(s) / s in s^2, for s <= 1/3. */
   static const double series[] = {0x1.5d1081172f887p-4,
                                   0x1.54f8c703ce149p-5,
@@ -86,9 +99,7 @@ INLINE void fast_softplus(const vec *z, activated *out) {
                                   0x1.99999999a1c4fp-3,
                                   0x1.5555555555527p-2,
                                   1};
-  vec half[GROUP], s[GROUP], ratio[GROUP];
-  NN_UNROLLED (k, GROUP) half[k] = lower(magnitude(z[k]), splat(700));
-  half_exp_of_minus(half);
+  vec s[GROUP], ratio[GROUP];
   NN_UNROLLED (k, GROUP) s[k] = half[k] / (1 + half[k]), ratio[k] = splat(series[0]);
   NN_UNROLLED (i, (int)NN_COUNT(series) - 1) {
     NN_UNROLLED (k, GROUP) ratio[k] = multiply_add(ratio[k], s[k] * s[k], splat(series[i + 1]));
@@ -99,10 +110,11 @@ INLINE void fast_softplus(const vec *z, activated *out) {
   }
 }
 
-INLINE void fast_activate(nn_activation_kind kind, const vec *z, const vec *drift, activated *out) {
+INLINE void fast_activate(nn_activation_kind kind, const vec *z, const vec *half, const vec *drift,
+                          activated *out) {
   NN_UNROLLED (k, GROUP) out->value[k] = z[k], out->slope[k] = splat(1), out->doubt[k] = drift[k];
-  if (kind == NN_LOGISTIC) fast_logistic(z, drift, out);
-  if (kind == NN_TANH) fast_tanh(z, drift, out);
+  if (kind == NN_LOGISTIC) fast_logistic(half, drift, out);
+  if (kind == NN_TANH) fast_tanh(z, half, drift, out);
   if (kind == NN_RELU) fast_relu(z, out);
-  if (kind == NN_SOFTPLUS) fast_softplus(z, out);
+  if (kind == NN_SOFTPLUS) fast_softplus(z, half, out);
 }

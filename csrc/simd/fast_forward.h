@@ -13,19 +13,24 @@ INLINE void activate_tile(const nn_tile *tile, size_t l, const nn_activation_kin
   const size_t units = layer->units;
   const bool is_hidden = l + 1 < tile->plan->layer_count;
   vec worst_drift = {0};
+  for (size_t strip = 0; strip < tile->strips && kind != NN_LINEAR && kind != NN_RELU; strip++) {
+    fast_exponentials(kind, own->values + (strip * (units + 1) + 1) * NN_STRIP,
+                      own->deltas + strip * units * NN_STRIP, units * NN_STRIP);
+  }
   for (size_t row = 0; row < tile->strips * NN_STRIP; row += GROUP_ROWS) {
     size_t strip = row / NN_STRIP, at = strip * units * NN_STRIP + row % NN_STRIP;
     double *values = own->values + at + (strip + 1) * NN_STRIP;
     double *slopes = own->deltas + at, *doubts = bounded ? own->doubts + at : NULL;
     vec passed_on[GROUP] = {0};
     for (size_t j = 0; j < units; j++) {
-      vec z[GROUP], drift[GROUP] = {0};
+      vec z[GROUP], half[GROUP], drift[GROUP] = {0};
       activated out;
       NN_UNROLLED (k, GROUP) {
         z[k] = load(values + j * NN_STRIP + k * LANES);
+        half[k] = load(slopes + j * NN_STRIP + k * LANES);
         if (bounded) drift[k] = load(own->drift + row + k * LANES) + layer->rounding[j];
       }
-      fast_activate(kind, z, drift, &out);
+      fast_activate(kind, z, half, drift, &out);
       NN_UNROLLED (k, GROUP) {
         store(values + j * NN_STRIP + k * LANES, out.value[k]);
         store(slopes + j * NN_STRIP + k * LANES, out.slope[k]);

@@ -3,6 +3,7 @@
 #define NN_VECTOR_H
 
 typedef double vec __attribute__((vector_size(8 * LANES)));
+typedef double unaligned_vec __attribute__((vector_size(8 * LANES), aligned(8)));
 typedef uint64_t bits __attribute__((vector_size(8 * LANES)));
 typedef int64_t mask __attribute__((vector_size(8 * LANES)));
 
@@ -21,13 +22,9 @@ enum { GROUP = 4, GROUP_ROWS = GROUP * LANES };
 
 INLINE vec splat(double x) { return x - (vec){0}; }
 
-INLINE vec load(const double *from) {
-  vec v;
-  memcpy(&v, from, sizeof v);
-  return v;
-}
-
-INLINE void store(double *to, vec v) { memcpy(to, &v, sizeof v); }
+/* Not memcpy, after which the compiler must reload every pointer. */
+INLINE vec load(const double *from) { return *(const unaligned_vec *)from; }
+INLINE void store(double *to, vec v) { *(unaligned_vec *)to = v; }
 INLINE vec only(mask where, vec v) { return (vec)((bits)where & (bits)v); }
 INLINE vec choose(mask where, vec a, vec b) {
   return (vec)((bits)only(where, a) | (bits)only(~where, b));
@@ -46,9 +43,9 @@ INLINE vec multiply_add(vec a, vec b, vec c) {
 }
 
 INLINE double sum_of_lanes(vec v) {
-  double sum = v[0];
-  NN_UNROLLED (lane, LANES - 1) sum += v[lane + 1];
-  return sum;
+  double sums[2] = {v[0], v[1]};
+  NN_UNROLLED (lane, LANES - 2) sums[lane % 2] += v[lane + 2];
+  return sums[0] + sums[1];
 }
 
 INLINE double highest_lane(vec v) {

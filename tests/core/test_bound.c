@@ -56,8 +56,8 @@ TEST(ties_fall_back_and_clear_signs_do_not) {
     const double symmetric[] = {0.5, 0, 0, 0.5, 0, 0, 0.5, 0.5, 0.5};
     memcpy(e->starts, symmetric, sizeof symmetric);
     settings.stepmax = 2;
- fit tied = train(e, &settings, 1);
- CHECK(nn_run_report(tied.runs[0]).fallbacks == 1);
+    fit tied = train(e, &settings, 1);
+    CHECK(nn_run_report(tied.runs[0]).fallbacks == 1);
     free_fit(clear), free_fit(tied), free_example(e);
   }
 }
