@@ -64,8 +64,8 @@ SANITIZE = -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-re
 test-core: .env/$(BLAS).done
 	$(call core,gcc) && EFFORT=5 .build/core/gcc/run
 	$(call core,clang,CC=clang) && EFFORT=5 .build/core/clang/run
-	$(call core,asan,CC=clang FLAVOUR='$(SANITIZE)') && .build/core/asan/run
-	$(call core,tsan,CC=clang FLAVOUR='-O1 -fsanitize=thread') && .build/core/tsan/run threads
+	$(call core,asan,FLAVOUR='$(SANITIZE)') && .build/core/asan/run
+	$(call core,tsan,FLAVOUR='-O1 -fsanitize=thread') && .build/core/tsan/run threads
 
 test-python: build
 	$(RUN) $(PYTEST) tests/python tests/papers tests/docs tests/install
@@ -83,9 +83,10 @@ test-arm:
 	$(MAKE) -s -j2 -f tests/core/Makefile OUT=.build/core/arm CC=aarch64-linux-gnu-gcc FLAVOUR='-O2 -static'
 	EFFORT=0.5 qemu-aarch64 .build/core/arm/run
 
+# At -O0, because Clang takes minutes to instrument the unrolled kernels.
 FUZZ_SECONDS ?= 300
 fuzz: .env/$(BLAS).done
-	$(call core,fuzz,CC=clang FLAVOUR='$(SANITIZE) -fsanitize=fuzzer-no-link' .build/core/fuzz/fuzz)
+	$(call core,fuzz,CC=clang FLAVOUR='$(SANITIZE) -O0 -fsanitize=fuzzer-no-link' .build/core/fuzz/fuzz)
 	cd .build/core/fuzz && mkdir -p corpus && ./fuzz -max_len=1200 -max_total_time=$(FUZZ_SECONDS) corpus
 
 soak:

@@ -12,7 +12,7 @@ typedef int64_t mask __attribute__((vector_size(8 * LANES)));
 
 /* A loop of constant length over values that must stay in registers. */
 #ifdef __clang__
-#define NN_UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
+#define NN_UNROLLED(i, count) _Pragma("clang loop unroll(full)") for (int i = 0; i < (count); i++)
 #else
 #define NN_UNROLLED(i, count) _Pragma("GCC unroll 16") for (int i = 0; i < (count); i++)
 #endif
