@@ -10,7 +10,8 @@ confidence.interval <- function(x, alpha = 0.05) {
     one$weights <- list(lapply(x$weights[[i]], function(layer) replace(layer, is.na(layer), 0)))
     one$result.matrix <- x$result.matrix[, i, drop = FALSE]
     one["exclude"] <- list(if (length(fixed)) fixed)
-    neuralnet_intervals(one, alpha) %||% sandwich_intervals(one, alpha)
+    right <- sandwich_intervals(one, alpha)
+    neuralnet_intervals(one, alpha, right) %||% right
   })
   failed <- which(vapply(results, function(result) is.null(result$lower.ci), NA))
   if (length(failed)) {
@@ -35,15 +36,19 @@ fixed_positions <- function(fit) {
   sort(unique(offsets + (exclude[, 3L] - 1) * heights + exclude[, 2L]))
 }
 
-# NULL where neuralnet fails or is wrong. With a hidden layer, one term of its Hessian is misplaced:
-# that term vanishes at a minimum if there is one output, but not if there are several.
-neuralnet_intervals <- function(fit, alpha) {
-  depth <- length(fit$weights[[1L]])
-  is_sound <- attr(fit$err.fct, "type") == "ce" && is.null(attr(fit, "output.act.fct")) &&
-    (depth == 1L || (depth == 2L && ncol(fit$response) == 1L))
-  if (is_sound) {
-    tryCatch(quietly(neuralnet::confidence.interval(fit, alpha)), error = function(error) NULL)
+# neuralnet's own result, for its bytes, or NULL where that fails or is wrong. With a hidden layer it
+# misplaces a term of the Hessian. With one output that term shrinks with the threshold, but not with
+# several. Its pseudo-inverse can also drop whole directions, which shows in the widths.
+neuralnet_intervals <- function(fit, alpha, right) {
+  is_sound <- is.null(attr(fit, "output.act.fct")) &&
+    (length(fit$weights[[1L]]) == 1L || ncol(fit$response) == 1L)
+  if (!is_sound || is.null(right$lower.ci)) {
+    return(NULL)
   }
+  theirs <- tryCatch(quietly(neuralnet::confidence.interval(fit, alpha)), error = function(e) NULL)
+  widths <- function(intervals) unlist(intervals$upper.ci) - unlist(intervals$lower.ci)
+  ratios <- widths(theirs) / widths(right)
+  if (length(ratios) && all(ratios > 2 / 3 & ratios < 3 / 2, na.rm = TRUE)) theirs
 }
 
 sandwich_intervals <- function(fit, alpha) {

@@ -31,11 +31,11 @@ quietly <- function(expr) {
 
 extended_rules <- function() {
   rules <- list2env(as.list(Deriv::drule))
-  rules$plogis <- alist(
-    q = (2 * lower.tail - 1) * dlogis(q, location, scale) /
-      (if (log.p) plogis(q, location, scale, lower.tail) else 1),
-    location = NULL, scale = NULL, lower.tail = NULL, log.p = NULL
+  slope <- quote(
+    (2 * lower.tail - 1) * dlogis(q, location, scale) /
+      (if (log.p) plogis(q, location, scale, lower.tail) else 1)
   )
+  rules$plogis <- list(q = slope, location = NULL, scale = NULL, lower.tail = NULL, log.p = NULL)
   rules
 }
 

@@ -10,7 +10,7 @@ train_aloud <- function(trainer, run, index, training, threads) {
   say(heading)
   width <- max(nchar(sign$stepmax), nchar("stepmax"))
   load_runs(trainer, list(run))
-  report <- list(steps = run$report$steps %||% 0)
+  report <- .Call(c_trainer_advance, trainer, 0, threads) # a resumed run has taken steps already
   repeat {
     stride <- if (sign$level == "full") sign$step - report$steps %% sign$step else Inf
     report <- .Call(c_trainer_advance, trainer, stride, threads)

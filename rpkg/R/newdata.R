@@ -109,6 +109,13 @@ matrix_inputs <- function(newdata, positions) {
 
 coded_inputs <- function(newdata, positions, coding, labels) {
   data <- stats::setNames(newdata[positions], coding$sources)
+  for (name in names(coding$factors)) {
+    levels <- levels(coding$factors[[name]])
+    data[[name]] <- structure(
+      level_numbers(data[[name]], levels, name),
+      levels = levels, class = class(coding$factors[[name]])
+    )
+  }
   matrix <- if (is.null(coding$trees)) {
     code_inputs(coding, lapply(coding$variables, function(variable) {
       evaluate_variable(variable$code, variable$name, data, coding$env, "newdata")

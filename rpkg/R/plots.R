@@ -26,11 +26,11 @@ plot_trace <- function(fit, reps, ...) {
   panel <- function(column, label) {
     values <- unlist(lapply(traces, `[[`, column))
     values <- values[is.finite(values)]
-    plot(
-      range(unlist(lapply(traces, `[[`, "step"))), finite_range(values),
-      type = "n", log = if (length(values) && all(values > 0)) "y" else "",
-      xlab = "Step", ylab = label, ...
+    frame <- list(
+      x = range(unlist(lapply(traces, `[[`, "step"))), y = finite_range(values), type = "n",
+      log = if (length(values) && all(values > 0)) "y" else "", xlab = "Step", ylab = label
     )
+    do.call(plot, utils::modifyList(frame, list(...)))
     for (i in seq_along(traces)) graphics::lines(traces[[i]]$step, traces[[i]][[column]], col = i)
   }
   panel("error", "Error")

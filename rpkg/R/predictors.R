@@ -1,9 +1,12 @@
 # The right side of a formula: the covariate matrix, and the coding that repeats it on new data.
 #
-# A coding has `sources`, the columns that it reads. Where these are not simply the inputs, it also
-# has `variables` (see describe_variable) and `inputs`. An input is a product: a matrix with a row
-# for each factor, holding a variable's number and the number of its level or column. A coding
-# that was read from a model file has `trees` in their place.
+# A coding has `sources`, the columns that it reads. Where these are not simply the inputs, it has:
+#   variables  see describe_variable()
+#   inputs     each a product: a matrix with a row for each part, holding a variable's number and
+#              the number of its level or column
+#   factors    empty copies of the factors inside transforms, as in as.numeric(f), for their levels
+#   env        where the transforms' functions are found
+# A coding that was read from a model file has `trees` in their place.
 
 build_predictors <- function(formula, data) {
   terms <- predictor_terms(formula, data)
@@ -57,14 +60,20 @@ coded_predictors <- function(terms, data, env) {
       term_inputs(which(term != 0L), variables, term[term != 0L])
     })
   }
+  codes <- lapply(variables, `[[`, "code")
+  columns_of <- function(codes) intersect(unlist(lapply(codes, all.vars)), names(data))
+  transformed <- .subset(data, columns_of(Filter(is.call, codes)))
   coding <- list(
-    sources = intersect(unlist(lapply(variables, function(x) all.vars(x$code))), names(data)),
-    variables = variables, inputs = unname(unlist(inputs, recursive = FALSE)), env = env
+    sources = columns_of(codes), variables = variables,
+    inputs = unname(unlist(inputs, recursive = FALSE)), env = env,
+    factors = lapply(Filter(is.factor, transformed), `[`, 0L)
   )
   labels <- input_labels(coding, values)
   matrix <- code_inputs(coding, values)
   lone <- if (is.name(terms$variables[[1L]]) && !is_category(values[[1L]])) values[[1L]]
   dimnames(matrix) <- covariate_dimnames(data, labels, if (!is.null(lone)) names, lone)
+  is_numeric <- all(vapply(variables, `[[`, "", "kind") == "number")
+  if (is_numeric && identical(labels, coding$sources)) coding <- coding["sources"]
   list(matrix = matrix, labels = labels, coding = coding)
 }
 

@@ -22,7 +22,7 @@ ordered_pair <- function(pair, name, parts) {
   if (is.null(pair)) {
     return(NULL)
   }
-  is_pair <- is.vector(pair) && length(pair) == 2L && is_number(pair[[1L]]) && is_number(pair[[2L]])
+  is_pair <- length(pair) == 2L && is_number(pair[[1L]]) && is_number(pair[[2L]])
   position <- match(names(pair), parts)
   if (!is_pair || isTRUE(position[1L] == position[2L])) {
     refuse("'%s' must be two numbers, '%s' and '%s'.", name, parts[1L], parts[2L])

@@ -4,7 +4,7 @@
 \description{
   Asymptotic intervals from the sandwich estimate of the weights' covariance, and the network
   information criterion. They hold only if the data identify the weights, so the network must have no
-  redundant neurons.
+  redundant neurons. They also assume a minimum, so train with a small \code{threshold}.
 }
 \usage{
 confidence.interval(x, alpha = 0.05)

@@ -58,6 +58,19 @@ test_that("neuralnet's intervals are kept where they are right", {
   }
 })
 
+test_that("a predictor's scale changes only its own interval", {
+  logit <- function(data, ...) {
+    ours(u ~ a + b, data, hidden = 0, err.fct = "ce", linear.output = FALSE, ...)
+  }
+  fit <- logit(noisy)
+  scales <- c(1, 1e5, 1)
+  stretched <- logit(
+    transform(noisy, a = a * 1e5),
+    startweights = unlist(fit$weights) / scales, threshold = 1e10
+  )
+  expect_equal(margins(stretched) * scales, margins(fit), tolerance = 1e-6)
+})
+
 test_that("weights that the data cannot identify get no interval", {
   fit <- ours(y ~ a + I(2 * a), toy, hidden = 0)
   expect_warning(intervals <- confidence.interval(fit), "1 of 1 repetition")

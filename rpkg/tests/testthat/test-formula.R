@@ -65,6 +65,8 @@ test_that("what a transform learns in training is kept for prediction", {
   fit <- untrained(y ~ I(a - mean(a)) + exp(scale(b)) + I(a^power), toy)
   power <- 3
   expect_equal(c(predict(fit, toy[1:3, ])), fit$net.result[[1]][1:3])
+  fit <- untrained(y ~ as.numeric(group), toy)
+  expect_identical(predict(fit, transform(toy, group = relevel(group, "high"))), predict(fit))
 })
 
 test_that("dates and durations count as numbers, and keep their kind and units", {

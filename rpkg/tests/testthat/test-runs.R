@@ -36,6 +36,13 @@ test_that("resuming gives the bytes of one run, after saveRDS() too", {
   expect_error(resume(theirs(y ~ a, toy), 10), "'fit'")
 })
 
+test_that("a resumed run reports on the steps that one run would", {
+  progress <- function(code) grep("min thresh", capture_messages(code), value = TRUE)
+  aloud <- function(...) ours(y ~ a + b, toy, lifesign = "full", lifesign.step = 10, ...)
+  paused <- suppressMessages(suppressWarnings(aloud(stepmax = 15)))
+  expect_identical(progress(resume(paused, 1e5)), progress(aloud())[-1])
+})
+
 test_that("neither tracing nor threads change a result", {
   for (algorithm in every_algorithm) {
     train <- function(...) {
