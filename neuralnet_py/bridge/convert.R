@@ -30,6 +30,7 @@ class_column <- function(fit) {
 # A fit as plain numbers and text.
 fit_parts <- function(fit) {
   outputs <- fit$model.list$response
+  algorithm <- fit$call$algorithm
   classes <- class_column(fit)
   result_names <- rownames(fit$result.matrix)
   if (!is.null(classes)) {
@@ -54,7 +55,7 @@ fit_parts <- function(fit) {
     err_fct = attr(fit$err.fct, "type"),
     linear_output = fit$linear.output,
     exclude = fit$exclude,
-    algorithm = Find(is.character, list(fit$call$algorithm, if (is.null(fit$call$algorithm)) "rprop+")),
+    algorithm = if (is.null(algorithm)) "rprop+" else if (is.character(algorithm)) algorithm,
     weights = lapply(fit$weights, flat_weights),
     startweights = lapply(fit$startweights, flat_weights),
     net_result = as.list(fit$net.result),
