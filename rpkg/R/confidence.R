@@ -36,9 +36,9 @@ fixed_positions <- function(fit) {
   sort(unique(offsets + (exclude[, 3L] - 1) * heights + exclude[, 2L]))
 }
 
-# neuralnet's own result, for its bytes, or NULL where that fails or is wrong. With a hidden layer it
-# misplaces a term of the Hessian. With one output that term shrinks with the threshold, but not with
-# several. Its pseudo-inverse can also drop whole directions, which shows in the widths.
+# neuralnet's own result, for its bytes, or NULL where that fails or is wrong. With a hidden layer
+# it misplaces a term of the Hessian, which shrinks with the threshold only if there is one output.
+# Its pseudo-inverse can also drop whole directions, which shows in the widths.
 neuralnet_intervals <- function(fit, alpha, right) {
   is_sound <- is.null(attr(fit, "output.act.fct")) &&
     (length(fit$weights[[1L]]) == 1L || ncol(fit$response) == 1L)

@@ -16,7 +16,7 @@ fuse <- function(fun, slope) {
   function_of_x(code, baseenv())
 }
 
-# The function as one expression in x, or NULL unless it is only base R's arithmetic on x and numbers.
+# The function as one expression in x, or NULL unless it is base R's arithmetic on x and numbers.
 pure_expression <- function(fun) {
   if (length(formals(fun)) != 1L) {
     return(NULL)

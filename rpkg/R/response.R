@@ -19,8 +19,17 @@ build_response <- function(side, data, env) {
   }
   matrix <- unlist(Map(bare_numbers, values, names[seq_along(values)]), use.names = FALSE)
   dim(matrix) <- c(nrow(data), length(names))
-  dimnames(matrix) <- list(row.names(data), names)
+  dimnames(matrix) <- list(response_row_names(data), names)
   list(matrix = matrix, labels = labels)
+}
+
+# neuralnet's come from model.frame(), which from R 4.6 leaves exactly two automatic ones out.
+response_row_names <- function(data) {
+  if (nrow(data) != 2L) {
+    return(row.names(data))
+  }
+  stub <- structure(list(y = 1:2), row.names = .row_names_info(data, 0L), class = "data.frame")
+  rownames(as.matrix(stats::model.frame(~y, stub)))
 }
 
 # Only a sum's top-level terms are outputs. Every other operator is arithmetic.

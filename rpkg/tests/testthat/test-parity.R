@@ -33,6 +33,7 @@ test_that("data as users have them give neuralnet's result and predictions", {
   tables <- list(
     tibble::as_tibble(numbers), data.table::as.data.table(numbers), as.matrix(numbers),
     numbers[40:1, ], `rownames<-`(numbers, paste0("row", 1:40)), numbers[7, ],
+    numbers[1:2, ], data.frame(a = 1:2, b = 2:1, y = c(0.2, 0.4)),
     transform(numbers, a = as.integer(3 * a), b = b > 0), transform(numbers, y = y > 0.5),
     transform(numbers, a = a > 1, b = b > 0, y = as.integer(y > 0.5)),
     within(numbers, a <- scale(a)), within(numbers, y <- scale(y)), transform(numbers, a = I(a))
