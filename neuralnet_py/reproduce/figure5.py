@@ -31,7 +31,8 @@ TABLE_1 = {
 }
 ALGORITHMS = ("rprop+", "arcprop")
 MEASURES = ("steps", "ascents", "error", "generalisation")
-STARTS, STEPMAX, RATE_LIMITS = 100, 100_000, (1e-6, 50)
+STARTS, RATE_LIMITS = 100, (1e-6, 50)
+STEPMAX = 30_000  # the paper gives none; each run's trace has room for this many steps
 SIGNIFICANT = 65  # percent of 100 starts, after the paper's Bonferroni correction
 
 
@@ -116,9 +117,14 @@ def luce_score(outputs: Floats, targets: Floats) -> float:
 def _claims(
     rprop_higher: pd.DataFrame, arcprop_higher: pd.DataFrame, scores: pd.DataFrame
 ) -> list[Claim]:
+    standard_error = 50 / np.sqrt(len(scores.index.unique("start")))
+
     def measured(measure: str) -> str:
         shares = (f"{name} {share:.0f}%" for name, share in rprop_higher[measure].items())
-        return f"Starts from which rprop+ scored higher: {', '.join(shares)}."
+        return (
+            f"Starts from which rprop+ scored higher: {', '.join(shares)}. "
+            f"Other starts would move each by up to about {standard_error:.0f} points."
+        )
 
     def significant(higher: pd.DataFrame, measure: str) -> set[str]:
         return set(higher.index[higher[measure] > SIGNIFICANT])
