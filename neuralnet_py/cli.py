@@ -86,7 +86,8 @@ def _reproduce(options: argparse.Namespace) -> int:
         experiment = importlib.import_module(f".reproduce.{options.experiment}", __package__)
     options.out.mkdir(parents=True, exist_ok=True)
     report = experiment.run(options.data) if options.experiment == "figure5" else experiment.run()
+    paths = report.save(options.out)
     print(report, end="\n\n")
-    for path in report.save(options.out):
+    for path in paths:
         print(f"Wrote {path}")
     return 0

@@ -129,8 +129,8 @@ def _claims(walks: Walks, stalls: pd.DataFrame) -> list[Claim]:
             bool(shares["upper", "right"] >= 0.9),
         ),
         Claim(
-            "Where every gradient is positive, Eq. 1 gives a direction of ascent, with slope δ.",
-            f"The slope of grprop's first step from B is {first_slope:+.6g}, with δ = 1e-06.",
+            "Where every gradient is positive, Eq. 1 gives a direction of ascent, of slope delta.",
+            f"The slope of grprop's first step from B is {first_slope:+.6g}, with delta = 1e-06.",
             bool(first_slope > 0),
         ),
         Claim(
