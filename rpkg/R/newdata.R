@@ -4,7 +4,7 @@
 # `table`: the inputs as the matrix that neuralnet reports.
 new_inputs <- function(fit, newdata, with_table) {
   labels <- fit$model.list$variables
-  if (is.double(newdata) && is.matrix(newdata) && length(attr(fit, "coding")) == 1L) {
+  if (is.double(newdata) && is.matrix(newdata) && is_plain(attr(fit, "coding"))) {
     # A matrix that is ready for the core is what a loop over single rows passes.
     names <- dimnames(newdata)
     if (dim(newdata)[2L] == length(labels) && (is.null(names) || identical(names[[2L]], labels))) {

@@ -35,8 +35,10 @@ model_from_document <- function(document) {
     act.fct = built_in("activation", activations), linear.output = attr(output, "type") == "linear",
     exclude = if (length(training$layout$fixed)) training$layout$fixed
   )
-  is_plain <- identical(trees, plain_trees(names(trees$columns)))
-  attr(fit, "coding") <- c(list(sources = names(trees$columns)), if (!is_plain) list(trees = trees))
+  coding <- list(sources = names(trees$columns))
+  parts <- c("columns", "inputs")
+  if (!identical(trees[parts], plain_trees(coding$sources)[parts])) coding$trees <- trees
+  attr(fit, "coding") <- coding
   attr(fit, "output.act.fct") <- output
   attr(fit, "classes") <- read_classes(document, model_list$response)
   as_fit(fit, training, lapply(converged_runs(training), `[[`, "report"))

@@ -49,8 +49,8 @@ call_node <- function(name, ...) {
 
 variable_node <- function(variable, types) {
   code <- variable$code
-  is_category <- variable$kind == "category"
-  if (is_category && is.call(code) && length(code) == 2L &&
+  is_factor <- variable$kind == "category"
+  if (is_factor && is.call(code) && length(code) == 2L &&
         deparse1(code[[1L]]) %in% c("factor", "as.factor", "ordered", "as.character")) {
     code <- code[[2L]]
   }
@@ -58,7 +58,7 @@ variable_node <- function(variable, types) {
     refuse_predictor(variable$name)
   }
   tryCatch(
-    read_node(code_node(code), list(columns = types), is_category),
+    read_node(code_node(code), list(columns = types), is_factor),
     neuralnetc_damaged_model = function(error) refuse_predictor(variable$name)
   )
 }

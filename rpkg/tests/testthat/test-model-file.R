@@ -23,6 +23,7 @@ test_that("a loaded model has the same weights, predicts the same and saves the 
     loaded <- round_trip(fit)
     expect_same_fit(loaded, fit, c("weights", "startweights", "result.matrix", "model.list"))
     expect_bytes(predict(loaded, rev(table), rep = 2), predict(fit, table, rep = 2))
+    expect_identical(compute(loaded, table), compute(fit, table))
     expect_identical(runs(loaded), runs(fit))
     expect_identical(model_document(loaded), model_document(fit))
   }
