@@ -87,7 +87,7 @@ test-arm:
 FUZZ_SECONDS ?= 300
 fuzz: .env/$(BLAS).done
 	$(call core,fuzz,CC=clang FLAVOUR='$(SANITIZE) -O0 -fsanitize=fuzzer-no-link' .build/core/fuzz/fuzz)
-	cd .build/core/fuzz && mkdir -p corpus && ./fuzz -max_len=1200 -max_total_time=$(FUZZ_SECONDS) corpus
+	cd .build/core/fuzz && mkdir -p corpus && ./fuzz -max_len=1200 -len_control=0 -max_total_time=$(FUZZ_SECONDS) corpus
 
 soak:
 	$(MAKE) build BLAS=openblas

@@ -11,7 +11,9 @@ static _Thread_local long allocations_left = -1;
 static bool threads_fail;
 
 void *__wrap_calloc(size_t count, size_t size) {
-  return allocations_left >= 0 && allocations_left-- == 0 ? NULL : __real_calloc(count, size);
+  if (allocations_left < 0 || allocations_left-- > 0) return __real_calloc(count, size);
+  errno = ENOMEM;
+  return NULL;
 }
 
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
