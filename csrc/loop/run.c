@@ -16,7 +16,6 @@ static void allocate(nn_run *run, nn_arena *arena) {
     run->memory_weights = nn_arena_matrix(arena, run->weight_count, 1);
     run->memory_bound = nn_arena_matrix(arena, state->count, 1);
   }
-  nn_trace_init(&run->trace, &run->settings, run->weight_count, arena);
   double *block = nn_arena_matrix(arena, state->count, NN_STATE_VECTORS);
   double **vectors[NN_STATE_VECTORS] = {&state->weights, &state->gradient, &state->rates,
                                         &state->memory,  &state->anchor,   &state->move};
@@ -46,7 +45,7 @@ nn_status nn_run_create(const nn_settings *settings, size_t weight_count, const 
                   .lowest_threshold = INFINITY};
   allocate(&draft, &draft.arena);
   nn_run *run = nn_arena_take(&draft.arena, 1, sizeof *run);
-  if (!run) {
+  if (!run || !nn_trace_init(&draft.trace, settings, weight_count)) {
     nn_arena_free(draft.arena);
     return nn_fail_for_memory(message);
   }
@@ -61,7 +60,9 @@ nn_status nn_run_create(const nn_settings *settings, size_t weight_count, const 
 }
 
 void nn_run_free(nn_run *run) {
-  if (run) nn_arena_free(run->arena);
+  if (!run) return;
+  nn_arena_free(run->trace.arena);
+  nn_arena_free(run->arena);
 }
 
 void nn_run_gather(const nn_run *run, const double *all, double *free) {

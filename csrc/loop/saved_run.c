@@ -55,7 +55,7 @@ static bool fits(const nn_run *run, const header *head, size_t size) {
          nn_is_whole(head->rule.step, 1, 0x1p53) && nn_is_whole(head->trace_stride, 1, 0x1p53) &&
          head->trace_columns == (double)run->trace.columns &&
          nn_is_whole(head->trace_rows, run->trace.values != NULL,
-                     nn_min((double)run->trace.allocated, head->rule.step)) &&
+                     nn_min((double)run->trace.capacity, head->rule.step)) &&
          size == size_with_trace(run, (size_t)head->trace_rows);
 }
 
@@ -72,6 +72,7 @@ nn_status nn_run_restore(nn_run *run, const double *state, size_t size, nn_messa
   if (!fits(run, &head, size)) {
     return nn_fail(message, NN_INVALID, "The saved run is damaged, or is not of this network.");
   }
+  if (!nn_trace_reserve(&run->trace, (size_t)head.trace_rows)) return nn_fail_for_memory(message);
   run->outcome = (nn_outcome)head.outcome;
   run->reached_threshold = head.reached_threshold;
   run->lowest_threshold = head.lowest_threshold;

@@ -2,7 +2,11 @@
 
 #include "settings.h"
 
-enum { PLAIN_COLUMNS = sizeof(nn_trace_row) / sizeof(double), MOST_WEIGHTS_KEPT = 1 << 24 };
+enum {
+  PLAIN_COLUMNS = sizeof(nn_trace_row) / sizeof(double),
+  FIRST_ROWS = 16,
+  MOST_WEIGHTS_KEPT = 1 << 24
+};
 
 const char *nn_trace_column_name(size_t index) {
   static const char *const names[PLAIN_COLUMNS] = {
@@ -10,17 +14,28 @@ const char *nn_trace_column_name(size_t index) {
   return index < PLAIN_COLUMNS ? names[index] : NULL;
 }
 
-void nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count,
-                   nn_arena *arena) {
+bool nn_trace_reserve(nn_trace *trace, size_t rows) {
+  if (rows <= trace->allocated) return true;
+  nn_arena arena = {0};
+  double *values = nn_arena_matrix(&arena, rows, trace->columns);
+  if (!values) return false;
+  if (trace->rows) memcpy(values, trace->values, trace->rows * trace->columns * sizeof *values);
+  nn_arena_free(trace->arena);
+  trace->arena = arena;
+  trace->values = values;
+  trace->allocated = rows;
+  return true;
+}
+
+bool nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count) {
   *trace = (nn_trace){.columns = PLAIN_COLUMNS, .stride = 1};
-  if (settings->trace == NN_NO_TRACE) return;
+  if (settings->trace == NN_NO_TRACE) return true;
   trace->capacity = (size_t)settings->options[NN_OPTION_TRACE_ROWS];
   if (settings->trace == NN_TRACE_WEIGHTS) {
     trace->columns += weight_count;
     trace->capacity = nn_fewer(trace->capacity, nn_more(3, MOST_WEIGHTS_KEPT / weight_count));
   }
-  trace->allocated = (size_t)nn_min((double)trace->capacity, settings->stepmax);
-  trace->values = nn_arena_matrix(arena, trace->allocated, trace->columns);
+  return nn_trace_reserve(trace, nn_fewer(trace->capacity, FIRST_ROWS));
 }
 
 bool nn_trace_wants(const nn_trace *trace, double step) {
@@ -40,5 +55,9 @@ void nn_trace_add(nn_trace *trace, const nn_trace_row *row, const double *weight
   double *values = trace->values + trace->rows++ * trace->columns;
   memcpy(values, row, sizeof *row);
   memcpy(values + PLAIN_COLUMNS, weights, (trace->columns - PLAIN_COLUMNS) * sizeof(double));
-  if (!is_last && trace->rows == trace->capacity) thin(trace);
+  if (is_last || trace->rows < trace->allocated) return;
+  /* For lack of memory, the trace thins out sooner and the run goes on. */
+  bool can_grow = trace->rows < trace->capacity;
+  if (!can_grow || !nn_trace_reserve(trace, nn_fewer(trace->capacity, 2 * trace->rows)))
+    thin(trace);
 }

@@ -9,15 +9,17 @@ typedef struct {
 } nn_trace_row;
 
 typedef struct {
+  nn_arena arena;
   double *values; /* NULL when there is no trace */
   size_t rows, columns;
-  size_t capacity;  /* does not depend on stepmax, so a resumed run thins as a whole one does */
-  size_t allocated; /* no more than stepmax can fill */
+  size_t allocated; /* grows with the run, up to `capacity` */
+  size_t capacity;
   double stride;
 } nn_trace;
 
-void nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count,
-                   nn_arena *arena);
+/* These two are false for lack of memory. */
+bool nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count);
+bool nn_trace_reserve(nn_trace *trace, size_t rows);
 bool nn_trace_wants(const nn_trace *trace, double step);
 void nn_trace_add(nn_trace *trace, const nn_trace_row *row, const double *weights, bool is_last);
 
