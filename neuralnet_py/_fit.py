@@ -178,6 +178,8 @@ class Fit:
     ) -> "Fit":
         """Give the fit that this `stepmax` would have given, by going on where each run stopped."""
         schedule, earlier = Schedule(threads, n_jobs, progress), self._training.settings
+        if any(run.outcome == "stepmax" and run._state is None for run in self.runs):
+            raise ValueError("A fit that came from R cannot be resumed. Resume it there.")
         job = dataclasses.replace(
             self._training, settings=dataclasses.replace(earlier, stepmax=stepmax)
         )

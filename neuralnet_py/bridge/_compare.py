@@ -110,7 +110,8 @@ def compare(formula: str, frame: object, *, seed: int = 42, **arguments: Any) ->
         # One step each checks the call, and keeps the loading of code out of the times.
         probe = ours_until(1)
         call = _r_arguments(probe, arguments) | {"formula": formula, "data": frame}
-        recoded = not _is_readable(probe, frame) or _has_refused(theirs(stepmax=1))
+        is_readable = not arguments.get("context") and _is_readable(probe, frame)
+        recoded = not is_readable or _has_refused(theirs(stepmax=1))
         if recoded:
             call |= _coded_call(probe)
         real = theirs()

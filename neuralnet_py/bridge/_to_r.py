@@ -24,6 +24,8 @@ def to_r(fit: Fit, data: pd.DataFrame | None = None) -> Any:
     """
     if not isinstance(fit, Fit):
         raise TypeError(f"'fit' must be a Fit, not {type(fit).__name__}.")
+    if not isinstance(data, pd.DataFrame | None):
+        raise TypeError(f"'data' must be a pandas data frame, not {type(data).__name__}.")
     fill_fit = r_code()["fill_fit"]
     about = {
         "row_names": row_names(fit.index),

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from .._data import Data
+from .._labels import label
 from ._session import r_code, rinterface
 
 _NA_INTEGER = np.iinfo(np.int32).min
@@ -38,7 +39,8 @@ def _array_as_r(array: NDArray[Any]) -> Any:
     r = rinterface()
     flat = array.ravel(order="F")
     if array.dtype.kind in "OUT":
-        vector = r.StrSexpVector([None if pd.isna(item) else str(item) for item in flat])
+        gaps = pd.isna(flat)
+        vector = r.StrSexpVector([None if gaps[i] else str(item) for i, item in enumerate(flat)])
     elif array.dtype.kind == "b":
         vector = r.BoolSexpVector.from_memoryview(flat.astype(np.intc).data)
     elif array.dtype.kind in "iu" and ((flat > _NA_INTEGER) & (flat < 2**31)).all():
@@ -52,7 +54,7 @@ def _array_as_r(array: NDArray[Any]) -> Any:
 
 def _column_as_r(column: "pd.Series[Any]") -> Any:
     if isinstance(column.dtype, pd.CategoricalDtype):
-        levels = [str(level) for level in column.cat.categories]
+        levels = list(map(label, column.cat.categories))
         codes = as_r(column.cat.codes.to_numpy(np.int32))
         return r_code()["factor_from_codes"](codes, as_r(np.array(levels)), column.cat.ordered)
     column = column.infer_objects()

@@ -18,20 +18,32 @@ zero_for_na <- function(weights) replace(weights, is.na(weights), 0)
 
 flat_weights <- function(layers) as.double(zero_for_na(unlist(layers)))
 
-# The column that a categorical response came from, or NULL.
-class_column <- function(fit) {
-  is_source <- function(column) {
-    (is.factor(column) || is.character(column)) &&
-      identical(unique(as.character(column)), fit$model.list$response)
+# The classes of a categorical response in a fit of neuralnet's, or NULL. Such a fit differs from
+# one of several logical responses only in what its labels are: values, in first-seen order.
+class_levels <- function(fit) {
+  labels <- fit$model.list$response
+  response <- fit$response
+  is_one_hot <- is.logical(response) && length(labels) > 1 && all(rowSums(response) == 1)
+  if (!is_one_hot || !identical(sort(labels)[unique(max.col(response, "first"))], labels)) {
+    return(NULL)
   }
-  if (is.logical(fit$response) && !inherits(fit, "neuralnetc")) Find(is_source, fit$data)
+  is_source <- function(column) is.atomic(column) && identical(as.character(unique(column)), labels)
+  reads_data <- function(label) {
+    any(all.vars(tryCatch(str2lang(label), error = function(error) NULL)) %in% names(fit$data))
+  }
+  source <- Find(is_source, fit$data)
+  if (!is.null(source)) {
+    levels(as.factor(source))
+  } else if (!all(vapply(labels, reads_data, NA))) {
+    sort(labels)
+  }
 }
 
 # A fit as plain numbers and text.
 fit_parts <- function(fit) {
   outputs <- fit$model.list$response
   algorithm <- fit$call$algorithm
-  classes <- class_column(fit)
+  classes <- if (!inherits(fit, "neuralnetc")) class_levels(fit)
   result_names <- rownames(fit$result.matrix)
   if (!is.null(classes)) {
     # neuralnet sorts a categorical response's outputs, but labels them in first-seen order.
@@ -45,7 +57,7 @@ fit_parts <- function(fit) {
   list(
     inputs = fit$model.list$variables,
     outputs = outputs,
-    levels = if (!is.null(classes)) levels(as.factor(classes)),
+    levels = classes,
     is_logical = is.logical(fit$response),
     row_names = if (!is.null(fit$data) && .row_names_info(fit$data) > 0) row.names(fit$data),
     covariate = fit$covariate,

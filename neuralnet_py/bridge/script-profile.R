@@ -69,4 +69,9 @@ local({
     }
   }
   seed_if_unset()
+  # Many scripts begin by emptying the workspace, which holds the seed.
+  invisible(addTaskCallback(function(...) {
+    seed_if_unset()
+    TRUE
+  }))
 })

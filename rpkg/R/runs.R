@@ -22,6 +22,7 @@ resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   training <- training_record(fit)
   fit <- unclass(training_data(fit))
   least <- training$settings$stepmax
+  if (!isTRUE(least >= 1)) refuse("A fit that came from Python cannot be resumed. Resume it there.")
   if (missing(stepmax) || check_number(stepmax, "stepmax") < least) {
     refuse("'stepmax' counts from the start, so it must be at least %.0f.", least)
   }

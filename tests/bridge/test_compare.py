@@ -41,6 +41,7 @@ def test_an_unconverged_run_is_compared():
         ("grade ~ a + count + flag", False),
         ('kind == "up" ~ a + b', False),
         ("y + size ~ . - colour - grade - kind", False),
+        ("factor(count) ~ a + b", False),
         ("y ~ log(size) + a * colour", True),
         ("y ~ np.log(size)", True),
         ("cbind(y, size) ~ a", True),
@@ -81,6 +82,15 @@ def test_the_step_at_which_they_part(frame, monkeypatch, step):
     assert (report.identical, report.first_difference, report.repetition) == (False, step, 0)
     assert "weights" in report.differences
     assert f"parts at step {step}" in str(report)
+
+
+def test_columns_outside_the_formula_may_hold_anything(frame):
+    messy = frame.assign(pairs=[[1, 2]] * len(frame), wait=pd.Timedelta("1D"), nothing=None)
+    assert bridge.compare("y ~ a + b", messy, **EASY).identical
+
+
+def test_a_name_from_the_context_is_not_looked_up_in_r(frame):
+    assert bridge.compare("y > pi ~ a + b", frame, context={"pi": 0.5}, threshold=0.5).identical
 
 
 def test_rs_own_state_is_left_alone(frame, r):

@@ -80,13 +80,28 @@ def test_there_and_back(pair, rows):
     assert differing_fields(real, bridge.to_r(bridge.from_r(real), rows)) == []
 
 
-def test_from_r_mends_neuralnets_labels(r):
-    nn = r("""
-        set.seed(1)
-        neuralnet::neuralnet(Species ~ ., iris[150:1, ], 3, threshold = 0.1, linear.output = FALSE)
-    """)
-    classes = bridge.from_r(nn).predict(type="class")
-    assert np.mean(classes == np.array(list(r("as.character(iris$Species[150:1])")))) > 0.9
+@pytest.mark.parametrize(
+    ("response", "outputs"),
+    [
+        ("size", ["big", "small"]),
+        ("toupper(size)", ["BIG", "SMALL"]),
+        ("factor(10 * big)", ["0", "10"]),
+        ("small + big", ["small", "big"]),
+        ("big + small", ["big", "small"]),
+    ],
+)
+@pytest.mark.parametrize("order", [[-1, 1], [1, -1]])
+def test_from_r_labels_each_output_rightly(r, response, outputs, order):
+    x = np.array(order * 2, float)
+    data = pd.DataFrame({"x": x, "size": np.where(x > 0, "big", "small"), "big": x > 0})
+    nn = r(
+        "set.seed(1); neuralnet::neuralnet(formula, data, 0)",
+        formula=f"{response} ~ x",
+        data=data.assign(small=x < 0),
+    )
+    fit = bridge.from_r(nn)
+    assert fit.output_names == outputs
+    assert outputs[fit.predict([1.0]).argmax()] in ("big", "BIG", "10")
 
 
 def test_coded_predictors_and_unconverged_runs_cross_both_ways(frame, r):
@@ -101,6 +116,9 @@ def test_coded_predictors_and_unconverged_runs_cross_both_ways(frame, r):
     assert [run.outcome for run in back.runs] == [run.outcome for run in fit.runs]
     assert same_bytes([run.weights for run in back.runs], [run.weights for run in fit.runs])
     assert same_bytes(back.predict(frame), fit.predict(frame))
+    with pytest.raises(ValueError, match="cannot be resumed"):
+        back.resume(1e5)
+    assert "cannot be resumed" in r("try(neuralnetc::resume(nn, 1e5), silent = TRUE)", nn=nn)[0]
 
 
 def test_what_cannot_cross_is_refused(frame, r):

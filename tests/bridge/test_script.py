@@ -30,6 +30,7 @@ def verdicts(report):
 
 def test_every_way_of_calling_is_seen_without_a_seed(script):
     path = script(
+        "rm(list = ls(all.names = TRUE))",
         "library(neuralnet)",
         "rows <- infert[sample(nrow(infert), 100), ]",
         "fit <- neuralnet(case ~ parity, rows, 2, threshold = 0.5)",
@@ -82,6 +83,13 @@ def test_a_difference_is_named_and_fails_the_command(script):
     assert "different: in weights, startweights" in process.stdout
     assert "not comparable" in process.stdout  # the difference changed the random state
     assert "1 of 3 calls" in process.stdout
+
+
+def test_a_difference_in_labels_alone_is_explained(script):
+    path = script("neuralnet::neuralnet(Species ~ ., iris[150:1, ], 0, threshold = 1)")
+    (call,) = bridge.compare_script(path).calls
+    assert call.verdict == "different"
+    assert "names only" in call.detail
 
 
 def test_a_call_that_only_one_backend_refuses(script):
