@@ -28,7 +28,7 @@ def label(value: Any) -> str:
     return min(fixed, np.format_float_scientific(rounded, trim="-"), key=len)
 
 
-def _as_number(level: str) -> str | None:
+def as_number(level: str) -> str | None:
     try:
         return f"{float(level) + 0.0:.15g}"
     except ValueError:
@@ -68,9 +68,9 @@ class Labels:
         known = {level: position for position, level in enumerate(levels)}
         lookup = [known.get(level, len(levels)) for level in self.levels]
         if self.from_numbers and len(levels) in lookup:
-            by_number = {_as_number(level): position for level, position in known.items()}
+            by_number = {as_number(level): position for level, position in known.items()}
             lookup = [
-                known.get(level, by_number.get(_as_number(level), len(levels)))
+                known.get(level, by_number.get(as_number(level), len(levels)))
                 for level in self.levels
             ]
         return np.array([*lookup, MISSING], np.intp)[self.codes]

@@ -14,7 +14,7 @@ from .._arguments import wrong_type
 from .._coding import Coding, Response
 from .._core import Floats
 from .._data import Data
-from .._labels import MISSING, Labels
+from .._labels import MISSING, Labels, as_number
 from .._table import first_non_finite
 from .._trees import Call, Column, Factor, Level, PythonResult, Tree
 from .compiler import Compiler, Variable
@@ -100,7 +100,7 @@ def _coding(compiler: Compiler, terms: Sequence[Term]) -> Coding:
     variables = {v: _variable(compiler, v) for v in dict.fromkeys(itertools.chain(*terms))}
     for syntax, variable in variables.items():
         if variable.kind == "category":
-            compiler.factors[deparse(syntax)] = _factor(compiler, deparse(syntax), variable)
+            compiler.factors[deparse(syntax)] = _factor(compiler, syntax, variable)
     names: list[str] = []
     trees: list[Tree] = []
     for position, term in enumerate(terms):
@@ -158,11 +158,26 @@ def _labels(compiler: Compiler, name: str, variable: Variable) -> Labels:
     return labels
 
 
-def _factor(compiler: Compiler, name: str, variable: Variable) -> Factor:
-    levels = _labels(compiler, name, variable).used()
+def _factor(compiler: Compiler, syntax: Syntax, variable: Variable) -> Factor:
+    name = deparse(syntax)
+    labels = _labels(compiler, name, variable)
+    levels = labels.used()
+    if isinstance(syntax, Name) and labels.dtype is None:
+        _check_not_numerals(levels, name)
     if len(levels) == 1:
         raise ValueError(f"The predictor {name} has only one level, {levels[0]!r}. Leave it out.")
     return Factor(variable.trees[0], tuple(levels))
+
+
+def _check_not_numerals(levels: list[str], name: str, most_codes: int = 10) -> None:
+    """One stray "?" makes a file's numbers text, and each would silently become a category."""
+    others = [level for level in levels if as_number(level) in (None, "nan", "inf", "-inf")]
+    if len(levels) - len(others) > max(most_codes, len(levels) / 2):
+        example = f", and {others[0]!r}" if others else ""
+        raise ValueError(
+            f"The predictor {name} holds numbers as text{example}. Convert it with "
+            "pandas.to_numeric, or to a categorical."
+        )
 
 
 def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]]) -> Targets:

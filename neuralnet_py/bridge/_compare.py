@@ -16,7 +16,7 @@ from .._train import neuralnet
 from .._warnings import ConvergenceWarning, FitWarning
 from ._arithmetic import r_arithmetic
 from ._fields import field_agreement, same_bytes
-from ._session import r_code, rinterface
+from ._session import interruptible, r_code, rinterface
 from ._to_r import has_plain_inputs, is_neuralnets
 from ._values import as_r, from_r_value
 
@@ -99,7 +99,9 @@ def compare(formula: str, frame: object, *, seed: int = 42, **arguments: Any) ->
         return neuralnet(formula, frame, seed=seed, **(arguments | changes))
 
     def theirs(**changes: Any) -> _Real:
-        attempt = r_code()["attempt_neuralnet"](as_r(call | changes), seed)
+        given = as_r(call | changes)
+        with interruptible():
+            attempt = r_code()["attempt_neuralnet"](given, seed)
         return dict(from_r_value(r_code()["attempt_parts"](attempt)))
 
     def ours_until(step: int) -> Fit:

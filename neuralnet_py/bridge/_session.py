@@ -1,5 +1,9 @@
 """Starts the embedded R, and loads the bridge's R code into it."""
 
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -58,3 +62,27 @@ def r_code(*files: Path) -> Any:
     for file in (here / "oracle.R", here / "convert.R", here / "script-calls.R", *files):
         base["sys.source"](str(file), environment)
     return environment
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C stop a long R call, in which rpy2 would swallow the KeyboardInterrupt."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    set_time_limit = rinterface().baseenv["setTimeLimit"]
+    interrupted = False
+
+    def stop_r(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        set_time_limit(elapsed=1e-3, transient=True)
+
+    previous = signal.signal(signal.SIGINT, stop_r)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+        if interrupted:
+            set_time_limit()
+            raise KeyboardInterrupt

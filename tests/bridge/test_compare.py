@@ -93,6 +93,23 @@ def test_a_name_from_the_context_is_not_looked_up_in_r(frame):
     assert bridge.compare("y > pi ~ a + b", frame, context={"pi": 0.5}, threshold=0.5).identical
 
 
+def test_ctrl_c_stops_the_real_neuralnet():
+    program = """
+import os, signal, threading
+from neuralnet_py import bridge
+data = dict(x=range(50), y=[0, 1, 1, 0, 1] * 10)
+bridge.compare("y ~ x", data, stepmax=5)
+threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    bridge.compare("y ~ x", data, hidden=3, threshold=0, stepmax=1e9)
+except KeyboardInterrupt:
+    print(bridge.compare("y ~ x", data, stepmax=500).identical)
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], text=True, timeout=60) == "True\n"
+    )
+
+
 def test_rs_own_state_is_left_alone(frame, r):
     before = r("RNGkind('Wichmann-Hill'); set.seed(3); .Random.seed")
     try:

@@ -50,7 +50,7 @@ def soak_bound(steps, first_seed):
         longer = {"stepmax": LONG_RUN, "threshold": 1e-4} if call.kind in QUICK_KINDS else {}
         try:
             fit = python_fit(call, control={"pass": "check", "kernel": kernel}, **longer)
-        except RuntimeError as error:
+        except ArithmeticError as error:
             failures += 1
             checked += 1
             print(f"{kernel}, {call}, {longer}: {error}", flush=True)

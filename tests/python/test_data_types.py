@@ -132,6 +132,13 @@ def test_unusable_columns_are_named(values, message):
         neuralnet("y ~ odd", pd.DataFrame({"y": [0, 1], "odd": values}))
 
 
+def test_numbers_that_were_read_as_text_are_not_taken_for_categories():
+    data = pd.DataFrame({"y": range(12), "hp": [*map(str, range(11)), "?"], "code": ["1", "2"] * 6})
+    with pytest.raises(ValueError, match=r"hp holds numbers as text, and '\?'"):
+        neuralnet("y ~ hp", data)
+    assert len(neuralnet("y ~ factor(hp) + code", data, threshold=1e9).input_names) == 12
+
+
 def test_a_name_that_two_columns_share_is_refused(frame):
     twice = frame[["y", "a", "b", "c"]].set_axis(["y", "a", "a", "c"], axis=1)
     with pytest.raises(ValueError, match="2 columns named 'a'"):

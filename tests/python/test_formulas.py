@@ -213,4 +213,4 @@ def test_explosions_of_columns_are_refused(untrained):
     with pytest.raises(ValueError, match="pairs of terms"):
         untrained("x0 ~ .^3", wide)
     with pytest.raises(ValueError, match="id would take 19999 columns"):
-        untrained("y ~ id", {"y": np.zeros(20000), "id": np.arange(20000).astype(str)})
+        untrained("y ~ id", {"y": np.zeros(20000), "id": np.arange(20000).astype(str) + "a"})

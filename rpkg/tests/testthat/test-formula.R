@@ -117,3 +117,10 @@ test_that("thousands of columns are taken", {
   wide <- as.data.frame(matrix(sin(1:60003), 3))
   expect_identical(dim(untrained(V1 ~ ., wide)$covariate), c(3L, 20000L))
 })
+
+test_that("numbers that were read as text are not taken for categories", {
+  cars <- transform(mtcars, hp = replace(hp, 3, "?"), cyl = as.character(cyl))
+  expect_error(neuralnet(am ~ hp, cars), "'hp' holds numbers as text, and '?'", fixed = TRUE)
+  expect_identical(ncol(neuralnet(am ~ factor(hp), cars, threshold = 1e9)$covariate), 21L)
+  expect_identical(ncol(neuralnet(am ~ cyl, cars, threshold = 1e9)$covariate), 2L)
+})
