@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+_R_FILES = ("values.R", "from-r.R", "to-r.R", "oracle.R", "script-calls.R")
 _CONDA = "`conda install -c conda-forge rpy2 r-neuralnet` installs R, rpy2 and neuralnet together."
 _HOW_TO_INSTALL = {
     "neuralnet": f'In R, run install.packages("neuralnet"). {_CONDA}',
@@ -58,8 +59,7 @@ def r_code(*files: Path) -> Any:
     base = rinterface().baseenv
     # Below the base environment, so that nothing in the user's workspace masks a function.
     environment = base["new.env"](parent=base)
-    here = Path(__file__).parent
-    for file in (here / "oracle.R", here / "convert.R", here / "script-calls.R", *files):
+    for file in (*(Path(__file__).with_name(name) for name in _R_FILES), *files):
         base["sys.source"](str(file), environment)
     return environment
 

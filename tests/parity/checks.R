@@ -50,3 +50,5 @@ check_r_package <- function(real, arguments, seed) {
 }
 
 total_steps <- function(real) sum(vapply(real$runs, `[[`, 0, "steps"))
+
+differing_fields <- function(real, fit) promised_fields[!fit_agreement(real$fit, fit)]

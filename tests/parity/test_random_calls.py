@@ -4,8 +4,10 @@ from functools import cache
 
 import numpy as np
 import pytest
-from checks import FRONTS, Reference, assert_parity
+from checks import FRONTS, Reference, assert_parity, python_fit, r
 from configurations import ALGORITHMS, KINDS, QUICK_KINDS, draw
+
+from neuralnet_py import bridge
 
 
 @cache
@@ -28,6 +30,16 @@ def hidden_values(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_bytes_are_neuralnets(kind, front):
     assert_parity(references(kind), front)
+
+
+@pytest.mark.parametrize("kind", QUICK_KINDS)
+def test_pythons_fit_is_identical_in_r(kind):
+    for each in references(kind)[::3]:
+        with bridge.r_arithmetic():
+            converted = bridge.to_r(python_fit(each.call), each.frame)
+        # `exclude` comes back as sorted positions, however it was written.
+        differences = set(r("differing_fields", each.attempt, converted))
+        assert differences <= ({"exclude"} if kind == "excluded" else set()), each.call
 
 
 def test_there_are_at_least_500_calls():
