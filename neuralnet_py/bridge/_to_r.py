@@ -85,7 +85,9 @@ def _fields(fit: Fit, data: pd.DataFrame | None) -> dict[str, object]:
             coded = np.hstack([fit.response, fit.covariate])
             data = pd.DataFrame(coded, fit.index, fit.output_names + fit.input_names)
         elif len(data) != len(fit.response):
-            raise ValueError(f"'data' must have the fit's {len(fit.response)} rows, not {len(data)}.")
+            raise ValueError(
+                f"'data' must have the fit's {len(fit.response)} rows, not {len(data)}."
+            )
         fields |= {"response": fit.response, "covariate": fit.covariate}
         if runs:
             fields["net.result"] = r_list([run.net_result for run in runs])
