@@ -16,6 +16,13 @@ neuralnet_shell <- function(act_fct, err_fct, linear_output) {
   ))
 }
 
+# Whether a model frame names its rows depends on R's version.
+model_frame_rows <- function(data) {
+  frame <- data[0]
+  frame$y <- 0
+  rownames(as.matrix(stats::model.frame(~y, frame)))
+}
+
 # Gives `shell` a Python fit's `fields`, with the names and types that neuralnet's own would have.
 fill_fit <- function(shell, fields, about) {
   labels <- fields$model.list
@@ -26,7 +33,7 @@ fill_fit <- function(shell, fields, about) {
     response_rows <- if (about$is_logical && length(labels$response) > 1) {
       as.character(seq_len(nrow(fields$response)))
     } else {
-      rownames(as.matrix(stats::model.frame(~1, fields$data)))
+      model_frame_rows(fields$data)
     }
     dimnames(fields$response) <- list(response_rows, labels$response)
     is_lone <- length(labels$variables) == 1

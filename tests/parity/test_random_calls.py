@@ -39,7 +39,7 @@ def test_pythons_fit_is_identical_in_r(kind):
             converted = bridge.to_r(python_fit(each.call), each.frame)
         # `exclude` comes back as sorted positions, however it was written.
         differences = set(r("differing_fields", each.attempt, converted))
-        assert differences <= ({"exclude"} if kind == "excluded" else set()), each.call
+        assert differences <= ({"exclude"} if kind == "excluded" else set()), str(each.call)
 
 
 def test_there_are_at_least_500_calls():
