@@ -7,6 +7,7 @@ from neuralnet_py.bridge._values import from_r_value
 from .contest import Call, fit_in_r, r
 
 SECONDS = 1.1
+FEWEST_STEPS_A_REPETITION = 100
 MOST_SEEDS = 40
 LONGEST = 4  # times the wanted length
 
@@ -24,10 +25,11 @@ def neuralnet_seconds_a_step(call: Call) -> float:
 
 def lengthened(call: Call) -> Call:
     """Add the first seed from 1, and the largest threshold, that make the call long enough."""
-    wanted = SECONDS / neuralnet_seconds_a_step(call)
+    repetitions = call.get("rep", 1)
+    wanted = max(SECONDS / neuralnet_seconds_a_step(call), FEWEST_STEPS_A_REPETITION * repetitions)
     for seed in range(1, MOST_SEEDS + 1):
         for stretch in (1.5, LONGEST):
-            stepmax = int(stretch * wanted / min(call.get("rep", 1), 4)) + 3
+            stepmax = int(stretch * wanted / min(repetitions, 4)) + 3
             if (
                 threshold := _threshold(call | {"seed": seed, "stepmax": stepmax}, wanted)
             ) is not None:

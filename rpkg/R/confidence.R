@@ -48,7 +48,7 @@ neuralnet_intervals <- function(fit, alpha, right) {
   theirs <- tryCatch(quietly(neuralnet::confidence.interval(fit, alpha)), error = function(e) NULL)
   widths <- function(intervals) unlist(intervals$upper.ci) - unlist(intervals$lower.ci)
   ratios <- widths(theirs) / widths(right)
-  if (length(ratios) && all(ratios > 2 / 3 & ratios < 3 / 2, na.rm = TRUE)) theirs
+  if (length(ratios) && all(abs(ratios - 1) < 0.1, na.rm = TRUE)) theirs
 }
 
 sandwich_intervals <- function(fit, alpha) {
