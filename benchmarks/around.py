@@ -24,7 +24,7 @@ def _predictions(rows: int, calls: int) -> tuple[float, float, float]:
     rounds = []
     with bridge.r_arithmetic():
         fit = neuralnet(**call)
-        for _ in range(ROUNDS):
+        for _ in range(2 * ROUNDS + 1):
             theirs, expected = r("timed_prediction")(real, r_newdata, calls)
             in_r, from_r = r("timed_prediction")(ours, r_newdata, calls)
             in_python, from_python = timed(lambda: fit.predict(newdata), calls)

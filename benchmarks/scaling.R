@@ -11,9 +11,10 @@ status <- function(field) {
 
 set.seed(1)
 invisible(neuralnet(y ~ x, data.frame(x = 0:1, y = 0:1)))
-before <- status("VmRSS")
 frame <- list2DF(replicate(numbers[3] + 1, runif(rows), simplify = FALSE))
 names(frame) <- c(paste0("x", seq_len(numbers[3])), "y")
+invisible(gc())
+before <- status("VmRSS")
 seconds <- system.time(
   fit <- suppressWarnings(neuralnet(y ~ ., frame, hidden, stepmax = numbers[1]))
 )[["elapsed"]]

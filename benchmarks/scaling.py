@@ -25,10 +25,9 @@ def _status(field: str) -> int:
 def _measure(rows: int, inputs: int, *hidden: int) -> None:
     """Print seconds for STEPS steps, and the bytes of data, result and peak. As in scaling.R."""
     neuralnet("y ~ x", {"x": [0, 1], "y": [0, 1]}, seed=1).generalized_weights(0)
-    before = _status("VmRSS")
     values = np.random.default_rng(1).uniform(size=(inputs + 1, rows))
     frame = pd.DataFrame(values.T, columns=[*(f"x{at}" for at in range(inputs)), "y"], copy=False)
-    started = time.perf_counter()
+    before, started = _status("VmRSS"), time.perf_counter()
     start = neuralnet("y ~ .", frame, hidden, stepmax=STEPS, seed=1).runs[0].weights
     seconds = time.perf_counter() - started
     fit = neuralnet("y ~ .", frame, hidden, threshold=np.inf, startweights=start)
@@ -51,8 +50,8 @@ def run_scaling() -> None:
         "A million rows",
         "Data",
         "Result",
-        "Peak",
-        "(Peak - result) / data",
+        "Peak growth",
+        "(Growth - result) / data",
     )
     commands = {
         "R": ["Rscript", str(Path(__file__).with_suffix(".R")), str(STEPS)],

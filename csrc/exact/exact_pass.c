@@ -12,7 +12,6 @@ void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra al
       .gradient = nn_arena_matrix(arena, layout->weight_count, 1),
       .layer_buffer = nn_arena_matrix(arena, layout->weight_count, 1)};
   nn_forward_init(&pass->forward, problem, algebra, true, arena);
-  pass->scratch = nn_arena_matrix(arena, pass->forward.block_rows, layout->widest);
 }
 
 /* Each layer's deltas take the place of its outputs. */
@@ -25,13 +24,14 @@ static bool go_back(nn_exact_pass *pass, const double *weights, nn_pacer *pacer)
     nn_matrix deltas = {nn_forward_outputs(forward, l), forward->rows, layout->sizes[l + 1], false};
     size_t work = inputs.rows * inputs.columns * deltas.columns;
     if (!nn_pace(pacer, work)) return false;
+    if (l == 0) nn_forward_restore_inputs(forward);
     nn_crossprod(&forward->algebra, inputs, deltas, pass->gradient + layout->first_weight[l]);
     if (l == 0) break;
     if (!nn_pace(pacer, work)) return false;
     nn_tcrossprod(&forward->algebra, deltas,
-                  nn_without_bias(layout, weights, l, pass->layer_buffer), pass->scratch,
+                  nn_without_bias(layout, weights, l, pass->layer_buffer), forward->scratch,
                   forward->rows);
-    nn_forward_times_slope(forward, l - 1, pass->scratch, nn_forward_outputs(forward, l - 1));
+    nn_forward_times_slope(forward, l - 1, forward->scratch, nn_forward_outputs(forward, l - 1));
   }
   return true;
 }

@@ -9,7 +9,6 @@ typedef struct {
   const double *targets; /* whole, and column-major */
   double *outputs;       /* likewise, of the last evaluation */
   double *gradient;
-  double *scratch;      /* a block of the widest layer */
   double *layer_buffer; /* any one layer's weights */
   size_t evaluations;
 } nn_exact_pass;
@@ -26,7 +25,8 @@ double nn_exact_worst_miss(const nn_exact_pass *pass);
 /* Replaces the block's outputs by their deltas. False if stopped. */
 bool nn_exact_output_deltas(nn_exact_pass *pass);
 
-/* generalized_weights.c: fills the rows of the block in hand. `spare` is as large as `scratch`. */
+/* generalized_weights.c: fills the rows of the block in hand. With several outputs and
+ * hidden layers it needs `spare`, as large as the scratch. */
 void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, double *spare,
                                   double *whole);
 

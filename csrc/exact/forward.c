@@ -15,18 +15,25 @@ static size_t choose_block_rows(const nn_forward *forward) {
 }
 
 void nn_forward_init(nn_forward *forward, const nn_problem *problem, nn_algebra algebra,
-                     bool wants_slopes, nn_arena *arena) {
+                     bool goes_back, nn_arena *arena) {
   const nn_layout *layout = problem->layout;
   *forward = (nn_forward){.problem = problem, .algebra = algebra};
   size_t rows = forward->block_rows = choose_block_rows(forward);
   forward->values = nn_arena_take(arena, layout->layer_count + 1, sizeof(double *));
-  if (wants_slopes) forward->slopes = nn_arena_take(arena, layout->layer_count, sizeof(double *));
-  for (size_t l = 0; l <= layout->layer_count && !arena->failed; l++) {
-    forward->values[l] = nn_arena_matrix(arena, rows, layout->sizes[l] + 1);
-    if (wants_slopes && l > 0 && nn_activation_of(problem, l - 1)->kind == NN_CUSTOM) {
-      forward->slopes[l - 1] = nn_arena_matrix(arena, rows, layout->sizes[l]);
+  if (goes_back) forward->slopes = nn_arena_take(arena, layout->layer_count, sizeof(double *));
+  for (size_t l = 0; l < layout->layer_count && !arena->failed; l++) {
+    forward->values[l + 1] = nn_arena_matrix(arena, rows, layout->sizes[l + 1] + 1);
+    if (goes_back && nn_activation_of(problem, l)->kind == NN_CUSTOM) {
+      forward->slopes[l] = nn_arena_matrix(arena, rows, layout->sizes[l + 1]);
     }
   }
+  if (arena->failed) return;
+  size_t columns = layout->sizes[0] + 1;
+  bool shares = goes_back && nn_is_huge(layout, rows);
+  forward->values[0] =
+      nn_arena_matrix(arena, rows, shares ? nn_more(columns, layout->widest) : columns);
+  if (goes_back)
+    forward->scratch = shares ? forward->values[0] : nn_arena_matrix(arena, rows, layout->widest);
 }
 
 void nn_forward_set_matprod(nn_forward *forward, nn_matprod matprod) {
@@ -34,20 +41,36 @@ void nn_forward_set_matprod(nn_forward *forward, nn_matprod matprod) {
   forward->block_rows = choose_block_rows(forward);
 }
 
-static void load_block(nn_forward *forward, size_t first) {
+static void fill_ones(const nn_forward *forward, size_t l) {
+  for (size_t row = 0; row < forward->rows; row++) forward->values[l][row] = 1;
+}
+
+static void copy_inputs(const nn_forward *forward) {
   const nn_problem *problem = forward->problem;
-  size_t rows = nn_fewer(forward->block_rows, problem->rows - first);
-  size_t columns = problem->layout->sizes[0];
-  if (first == forward->first && rows == forward->rows) return;
-  for (size_t l = 0; l < problem->layout->layer_count && rows != forward->rows; l++) {
-    for (size_t row = 0; row < rows; row++) forward->values[l][row] = 1;
+  fill_ones(forward, 0);
+  nn_table_copy(problem->inputs, forward->first, forward->rows, problem->layout->sizes[0],
+                forward->values[0] + forward->rows, forward->rows);
+}
+
+void nn_forward_restore_inputs(const nn_forward *forward) {
+  if (forward->scratch == forward->values[0]) copy_inputs(forward);
+}
+
+static void load_block(nn_forward *forward, size_t first) {
+  const nn_layout *layout = forward->problem->layout;
+  size_t rows = nn_fewer(forward->block_rows, forward->problem->rows - first);
+  bool is_resized = rows != forward->rows;
+  if (first == forward->first && !is_resized) {
+    nn_forward_restore_inputs(forward);
+    return;
   }
   forward->first = first;
   forward->rows = rows;
-  double *inputs = forward->values[0] + rows;
-  nn_table_copy(problem->inputs, first, rows, columns, inputs, rows);
-  forward->inputs_are_moderate = !nn_algebra_is_built_in(&forward->algebra) &&
-                                 nn_is_moderate(&forward->algebra, inputs, rows * columns);
+  for (size_t l = 1; l < layout->layer_count && is_resized; l++) fill_ones(forward, l);
+  copy_inputs(forward);
+  forward->inputs_are_moderate =
+      !nn_algebra_is_built_in(&forward->algebra) &&
+      nn_is_moderate(&forward->algebra, forward->values[0], rows * (layout->sizes[0] + 1));
 }
 
 static void apply_built_in(const nn_forward *forward, nn_activation_kind kind, double *z,

@@ -13,16 +13,22 @@ typedef struct {
   size_t block_rows;
   size_t first, rows; /* the block in hand */
   bool inputs_are_moderate;
+  /* A block of the widest layer, for the way back. On huge data it is the inputs' memory too. */
+  double *scratch;
   double **values; /* for the inputs and then each layer: a column of ones, then the units */
-  double **slopes; /* for each layer that has a callback's activation, or NULL if none are wanted */
+  double *
+      *slopes; /* for each layer that has a callback's activation; NULL if there is no way back */
 } nn_forward;
 
 void nn_forward_init(nn_forward *forward, const nn_problem *problem, nn_algebra algebra,
-                     bool wants_slopes, nn_arena *arena);
+                     bool goes_back, nn_arena *arena);
 /* Switches between the products that it was made for and the built-in ones. */
 void nn_forward_set_matprod(nn_forward *forward, nn_matprod matprod);
 /* Takes the block that starts at row `first` through every layer. False if stopped. */
 bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, nn_pacer *pacer);
+
+/* Brings the inputs back, if `scratch` has overwritten them. */
+void nn_forward_restore_inputs(const nn_forward *forward);
 
 /* The block's inputs to layer l, with the column of ones. */
 nn_matrix nn_forward_inputs(const nn_forward *forward, size_t l);

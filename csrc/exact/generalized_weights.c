@@ -9,10 +9,10 @@ void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, do
   const size_t last = layout->layer_count - 1, output_count = layout->sizes[last + 1];
 
   double *odds_slopes = nn_forward_outputs(forward, last);
-  for (size_t i = 0; i < rows * output_count; i++) pass->scratch[i] = 1;
-  nn_forward_times_slope(forward, last, pass->scratch, pass->scratch);
+  for (size_t i = 0; i < rows * output_count; i++) forward->scratch[i] = 1;
+  nn_forward_times_slope(forward, last, forward->scratch, forward->scratch);
   for (size_t i = 0; i < rows * output_count; i++) {
-    odds_slopes[i] = pass->scratch[i] / (odds_slopes[i] * (1 - odds_slopes[i]));
+    odds_slopes[i] = forward->scratch[i] / (odds_slopes[i] * (1 - odds_slopes[i]));
   }
 
   for (size_t k = 0; k < output_count; k++) {
@@ -20,9 +20,12 @@ void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, do
     const double *of_output = weights + layout->first_weight[last] + k * (layout->sizes[last] + 1);
     nn_matrix layer = {of_output + 1, layout->sizes[last], 1, false};
     for (size_t l = last; l > 0; l--) {
-      double *next = l % 2 ? pass->scratch : spare;
-      nn_tcrossprod(&forward->algebra, deltas, layer, next, rows);
-      nn_forward_times_slope(forward, l - 1, next, next);
+      /* The last output is free to overwrite the hidden units. */
+      bool in_place = k + 1 == output_count;
+      double *product = in_place || l % 2 ? forward->scratch : spare;
+      double *next = in_place ? nn_forward_outputs(forward, l - 1) : product;
+      nn_tcrossprod(&forward->algebra, deltas, layer, product, rows);
+      nn_forward_times_slope(forward, l - 1, product, next);
       deltas = (nn_matrix){next, rows, layout->sizes[l], false};
       layer = nn_without_bias(layout, weights, l - 1, pass->layer_buffer);
     }

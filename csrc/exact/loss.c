@@ -60,7 +60,7 @@ bool nn_exact_output_deltas(nn_exact_pass *pass) {
   double *outputs = nn_forward_outputs(forward, last);
   /* On a logistic output, ce's delta o(1 - y) - y(1 - o) is exactly o - y, as y is 0 or 1. */
   bool slopes_cancel = loss->kind == NN_CE && problem->output.kind == NN_LOGISTIC;
-  double *slopes = slopes_cancel ? outputs : pass->scratch;
+  double *slopes = slopes_cancel ? outputs : forward->scratch;
 
   if (loss->kind == NN_CUSTOM_LOSS &&
       !loss->apply(loss->context, outputs, NULL, slopes, forward->rows, columns)) {

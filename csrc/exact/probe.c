@@ -6,7 +6,7 @@
 
 /* A short sum in another order still comes out the same about half the time, and the order may
  * differ at a single element, so small products are tried many times. */
-enum { WORK_TO_SPEND = 1 << 18, LEAST_TRIALS = 3, MOST_TRIALS = 64, MOST_VALUES = 1 << 22 };
+enum { WORK_TO_SPEND = 1 << 18, LEAST_TRIALS = 3, MOST_TRIALS = 64 };
 
 typedef struct {
   const nn_algebra *host;
@@ -48,8 +48,7 @@ static bool layer_agrees(probe *p, size_t rows, size_t inputs, size_t units, boo
 
 bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows) {
   size_t columns = nn_more(layout->widest, layout->sizes[0]) + 1;
-  if (algebra->arithmetic.matprod == NN_MATPROD_INTERNAL || rows > MOST_VALUES / columns)
-    return false;
+  if (algebra->arithmetic.matprod == NN_MATPROD_INTERNAL || nn_is_huge(layout, rows)) return false;
   size_t values = nn_more(rows * columns, layout->weight_count);
   nn_arena arena = {0};
   probe p = {.host = algebra,

@@ -5,7 +5,7 @@
 #include "fast_pass.h"
 
 enum {
-  MOST_PACKED_VALUES = 1 << 23, /* beyond this, a copy of the inputs costs more than it saves */
+  MOST_PACKED_VALUES = 1 << 22, /* beyond this, a copy of the inputs costs more than it saves */
   MOST_BLOCKS = 64,
   MOST_BLOCK_SUMS = 1 << 22,
   /* A block must be worth folding its sums, and handing to another thread. */

@@ -28,8 +28,8 @@ static bool outputs_are_flat(const nn_exact_pass *pass) {
 }
 
 /* Judges by the block in hand: with flat outputs, any rows will do. */
-static bool has_saturated_layer(const nn_exact_pass *pass, double *slopes) {
-  const nn_forward *forward = &pass->forward;
+static bool has_saturated_layer(const nn_forward *forward) {
+  double *slopes = forward->scratch;
   for (size_t l = 0; l < forward->problem->layout->layer_count; l++) {
     size_t count = forward->rows * forward->problem->layout->sizes[l + 1];
     double sum = 0;
@@ -58,7 +58,7 @@ static bool evaluate(nn_exact_pass *pass, const double *weights, double *general
   summary->saturated = false;
   if (!outputs_are_flat(pass)) return true;
   if (!nn_forward_block(forward, weights, 0, pacer)) return false;
-  summary->saturated = has_saturated_layer(pass, pass->scratch);
+  summary->saturated = has_saturated_layer(forward);
   return true;
 }
 
@@ -76,7 +76,8 @@ nn_status nn_describe(nn_network *network, const double *weights, double *output
   nn_arena arena = {0};
   nn_vigil vigil;
   nn_pacer pacer = nn_vigil_begin(&vigil, problem);
-  bool needs_spare = generalized_weights && layout->layer_count > 2;
+  bool needs_spare =
+      generalized_weights && layout->layer_count > 2 && layout->sizes[layout->layer_count] > 1;
   double *spare =
       needs_spare ? nn_arena_matrix(&arena, pass->forward.block_rows, layout->widest) : NULL;
   nn_status status = NN_OK;

@@ -19,4 +19,9 @@ static inline size_t nn_row_work(const nn_layout *layout) {
   return layout->weight_count + 25 * layout->unit_count;
 }
 
+/* Whether this many rows of every layer take so much memory that it must be spent with care. */
+static inline bool nn_is_huge(const nn_layout *layout, size_t rows) {
+  return rows > (1 << 22) / (layout->sizes[0] + layout->unit_count);
+}
+
 #endif

@@ -3,9 +3,8 @@
 #include "problem.h"
 
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
-static const double SECONDS_ALONE = 0.002;
-/* Beyond this many values, one exact pass a thread would take too much memory. */
-enum { MOST_VALUES_A_THREAD = 1 << 22, STEP_WORK = 2000 };
+static const double SECONDS_ALONE = 0.001;
+enum { STEP_WORK = 2000 };
 
 typedef struct {
   nn_network *network;
@@ -90,9 +89,8 @@ static void share(job *self, size_t threads, nn_pacer *pacer) {
   const nn_layout *layout = network->problem.layout;
   size_t runs_left = self->run_count - self->next_run;
   size_t blocks = network->method == NN_EXACT_ONLY ? 1 : network->fast_data.block_count;
-  bool is_large =
-      !nn_algebra_is_built_in(&network->workers[0]->exact.forward.algebra) &&
-      network->problem.rows > MOST_VALUES_A_THREAD / (layout->sizes[0] + layout->unit_count);
+  /* Each thread that has a run has an exact pass of its own. */
+  bool is_large = nn_is_huge(layout, network->workers[0]->exact.forward.block_rows);
   /* Runs differ in length, so a few of them keep threads less busy than many blocks do. */
   if (runs_left == 1 || is_large || (blocks >= 8 * threads && runs_left < 4 * threads)) {
     share_rows(self, threads, pacer);

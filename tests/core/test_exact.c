@@ -90,6 +90,31 @@ TEST(built_in_products_round_as_plain_loops) {
   }
 }
 
+TEST(huge_data_shares_memory_and_keeps_its_bytes) {
+  const recipe r = {.rows = 100000,
+                    .inputs = 30,
+                    .outputs = 2,
+                    .hidden_count = 2,
+                    .hidden = {8, 3},
+                    .hidden_kind = NN_LOGISTIC,
+                    .repetitions = 1};
+  example *e = make_example(r);
+  nn_settings settings = settings_for("backprop", 2, "auto", "auto");
+  double *described[2];
+  fit fits[2];
+  blas_sums_backwards = false;
+  for (int hosted = 0; hosted < 2; hosted++) {
+    if (hosted) e->problem.arithmetic = PLAIN_BLAS;
+    fits[hosted] = train(e, &settings, 1);
+    double *outputs = described[hosted] = nn_arena_matrix(&e->arena, r.rows, 62);
+    CHECK(nn_describe(fits[hosted].network, e->starts, outputs, outputs + 2 * r.rows,
+                      &(nn_summary){0}, &message) == NN_OK);
+  }
+  CHECK(same_runs(e, fits[0], fits[1]));
+  CHECK(memcmp(described[0], described[1], 62 * r.rows * sizeof(double)) == 0);
+  free_fit(fits[0]), free_fit(fits[1]), free_example(e);
+}
+
 TEST(probe_leaves_the_blas_only_if_it_rounds_the_same) {
   example *e = make_example((recipe){.rows = 90,
                                      .inputs = 3,

@@ -125,7 +125,7 @@ TEST(threads_stop_when_asked_and_the_runs_can_go_on) {
 
 TEST(inputs_too_large_to_copy_give_the_same_steps) {
   example *e = make_example((recipe){
-      .rows = 180001, .inputs = 47, .outputs = 1, .hidden_kind = NN_LOGISTIC, .repetitions = 1});
+      .rows = 90001, .inputs = 47, .outputs = 1, .hidden_kind = NN_LOGISTIC, .repetitions = 1});
   nn_settings settings = settings_for("rprop+", 2, "check", "auto");
   fit f = train(e, &settings, 1);
   nn_report report = nn_run_report(f.runs[0]);
