@@ -14,10 +14,11 @@ from .._arguments import wrong_type
 from .._coding import Coding, Response
 from .._core import Floats
 from .._data import Data
-from .._labels import MISSING, Labels, as_number
+from .._labels import MISSING, Labels
 from .._table import first_non_finite
 from .._trees import Call, Column, Factor, Level, PythonResult, Tree
 from .compiler import Compiler, Variable
+from .misread_text import check_not_misread
 from .syntax import Name, Syntax, deparse
 from .terms import Term, expand
 
@@ -163,21 +164,10 @@ def _factor(compiler: Compiler, syntax: Syntax, variable: Variable) -> Factor:
     labels = _labels(compiler, name, variable)
     levels = labels.used()
     if isinstance(syntax, Name) and labels.dtype is None:
-        _check_not_numerals(levels, name)
+        check_not_misread(levels, f"The predictor {name}")
     if len(levels) == 1:
         raise ValueError(f"The predictor {name} has only one level, {levels[0]!r}. Leave it out.")
     return Factor(variable.trees[0], tuple(levels))
-
-
-def _check_not_numerals(levels: list[str], name: str, most_codes: int = 10) -> None:
-    """One stray "?" makes a file's numbers text, and each would silently become a category."""
-    others = [level for level in levels if as_number(level) in (None, "nan", "inf", "-inf")]
-    if len(levels) - len(others) > max(most_codes, len(levels) / 2):
-        example = f", and {others[0]!r}" if others else ""
-        raise ValueError(
-            f"The predictor {name} holds numbers as text{example}. Convert it with "
-            "pandas.to_numeric, or to a categorical."
-        )
 
 
 def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]]) -> Targets:
@@ -188,7 +178,7 @@ def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]])
         if variable.kind == "category":
             if len(responses) > 1:
                 raise ValueError(f"The categorical response {name} must be the only response.")
-            return _class_targets(compiler, name, variable)
+            return _class_targets(compiler, name, variable, declared=not isinstance(syntax, Name))
         several = len(variable.trees) > 1
         names += [f"{name}{j + 1}" if several else name for j in range(len(variable.trees))]
         trees += variable.trees
@@ -200,9 +190,13 @@ def _targets(compiler: Compiler, responses: Sequence[tuple[str | None, Syntax]])
     return Targets(Response(tuple(names)), matrix)
 
 
-def _class_targets(compiler: Compiler, name: str, variable: Variable) -> Targets:
+def _class_targets(compiler: Compiler, name: str, variable: Variable, declared: bool) -> Targets:
     labels = _labels(compiler, name, variable)
     classes = _host.current.get().sort_labels(labels.used())
+    is_text = not (labels.from_numbers or variable.levels or labels.dtype is not None)
+    # Whole numbers alone are taken for the names of classes.
+    if is_text and not declared and not all(map(str.isdecimal, classes)):
+        check_not_misread(classes, f"The response {name}")
     if len(classes) > MAX_COLUMNS_A_TERM:
         raise ValueError(_too_many(name, len(classes)))
     if len(classes) == 1:
@@ -210,8 +204,7 @@ def _class_targets(compiler: Compiler, name: str, variable: Variable) -> Targets
     matrix = np.zeros((len(labels.codes), len(classes)), order="F")
     matrix[np.arange(len(matrix)), labels.recode(classes)] = 1
     kind: Literal["number", "text"] = "number" if labels.from_numbers else "text"
-    has_own_order = labels.from_numbers or variable.levels or labels.dtype is not None
-    levels = labels.levels if has_own_order else classes
+    levels = classes if is_text else labels.levels
     return Targets(Response(tuple(classes), kind, tuple(levels), labels.dtype), matrix)
 
 

@@ -65,6 +65,10 @@ class_response <- function(value, name) {
   check_no_missing(labels, name)
   classes <- sort(unique(labels))
   if (length(classes) < 2L) refuse("The response '%s' has only one class.", name)
+  # Whole numbers alone are taken for the names of classes.
+  if (!is.factor(value) && !all(grepl("^[0-9]+$", classes, useBytes = TRUE))) {
+    check_not_misread(classes, "response", name)
+  }
   rows <- seq_along(labels)
   matrix <- matrix(FALSE, length(rows), length(classes), dimnames = list(rows, classes))
   matrix[cbind(rows, match(labels, classes))] <- TRUE

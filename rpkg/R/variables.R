@@ -70,20 +70,8 @@ present_levels <- function(value, name) {
     sort(enc2utf8(unique(as.vector(value))), method = "radix")
   }
   if (length(levels) < 2L) refuse("The predictor '%s' has only one level. Leave it out.", name)
-  if (!is.factor(value)) check_not_numerals(levels, name)
+  if (!is.factor(value)) check_not_misread(levels, "predictor", name)
   levels
-}
-
-# One stray "?" makes a file's numbers text, and each would silently become a category.
-check_not_numerals <- function(levels, name, most_codes = 10L) {
-  is_numeral <- is.finite(suppressWarnings(as.double(levels)))
-  if (sum(is_numeral) > max(most_codes, length(levels) / 2)) {
-    others <- if (all(is_numeral)) "" else paste(", and", quoted(levels[!is_numeral]))
-    refuse(
-      "The predictor '%s' holds numbers as text%s. Convert it with as.numeric(), or factor().",
-      name, others
-    )
-  }
 }
 
 # Gives a category's level numbers, or else a double matrix.

@@ -144,3 +144,30 @@ def test_a_name_that_two_columns_share_is_refused(frame):
     with pytest.raises(ValueError, match="2 columns named 'a'"):
         neuralnet("y ~ .", twice)
     assert neuralnet("y ~ c", twice, seed=1).input_names == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("template", "kind"),
+    [
+        ("{},5", "numbers"),
+        ("${},000.50", "numbers"),
+        ("{} %", "numbers"),
+        ("{}.5", "numbers"),
+        ("2020-01-{:02} 10:00", "dates"),
+        ("{}/1/2020", "dates"),
+    ],
+)
+def test_formatted_numbers_and_dates_are_not_taken_for_categories(untrained, template, kind):
+    data = pd.DataFrame({"n": range(12), "text": map(template.format, range(1, 13))})
+    with pytest.raises(ValueError, match=f"predictor text holds {kind} as text"):
+        neuralnet("n ~ text", data)
+    with pytest.raises(ValueError, match=f"response text holds {kind} as text"):
+        neuralnet("text ~ n", data)
+    assert len(untrained("factor(text) ~ n", data).output_names) == 12
+
+
+def test_whole_numbers_as_text_may_name_classes(untrained):
+    data = pd.DataFrame({"n": range(12), "text": map(str, range(12))})
+    assert len(untrained("text ~ n", data).output_names) == 12
+    with pytest.raises(ValueError, match=r"response text holds numbers as text, and '\?'"):
+        neuralnet("text ~ n", data.replace({"text": {"3": "?"}}))

@@ -124,3 +124,23 @@ test_that("numbers that were read as text are not taken for categories", {
   expect_identical(ncol(neuralnet(am ~ factor(hp), cars, threshold = 1e9)$covariate), 21L)
   expect_identical(ncol(neuralnet(am ~ cyl, cars, threshold = 1e9)$covariate), 2L)
 })
+
+test_that("formatted numbers and dates are not taken for categories", {
+  kinds <- c(
+    "%d,5" = "numbers", "$%d,000.50" = "numbers", "%d %%" = "numbers", "%d.5" = "numbers",
+    "2020-01-%02d 10:00" = "dates", "%d/1/2020" = "dates"
+  )
+  for (template in names(kinds)) {
+    data <- data.frame(n = 1:12, text = sprintf(template, 1:12))
+    expect_error(neuralnet(n ~ text, data), paste("predictor 'text' holds", kinds[[template]]))
+    expect_error(neuralnet(text ~ n, data), paste("response 'text' holds", kinds[[template]]))
+    expect_identical(ncol(untrained(factor(text) ~ n, data)$response), 12L)
+  }
+})
+
+test_that("whole numbers as text may name classes", {
+  data <- data.frame(n = 1:12, text = as.character(1:12))
+  expect_identical(ncol(untrained(text ~ n, data)$response), 12L)
+  data$text[3] <- "?"
+  expect_error(neuralnet(text ~ n, data), "'text' holds numbers as text, and '?'", fixed = TRUE)
+})
