@@ -1,5 +1,6 @@
 """Turning a formula's variables into trees, with what they learn from the training data fixed."""
 
+import dataclasses
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -83,6 +84,16 @@ class Compiler:
     def release(self) -> None:
         """Let go of the columns, many of which are converted copies."""
         self._columns.clear()
+
+    def on_row(self, row: int) -> Evaluator:
+        """Give an evaluator that sees one row alone, as prediction may."""
+        columns = {
+            name: dataclasses.replace(values, codes=values.codes[[row]])
+            if isinstance(values, Labels)
+            else values[[row]]
+            for name, values in self._columns.items()
+        }
+        return Evaluator(columns, self.factors, 1)
 
     def _knows(self, name: str) -> bool:
         return name in self.data or name in self._context or name in _CONSTANTS

@@ -26,7 +26,9 @@ check_rowwise <- function(variable, value, data, env) {
     alone <- evaluate_variable(variable$code, "", columns[row, , drop = FALSE], env, "data")
     isTRUE(all.equal(c(code_variable(variable, alone)), whole[row, ]))
   }
-  rows <- unique(round(seq(1, nrow(data), length.out = 4L)))
+  # The extremes bring in a rare level, which evenly spaced rows would miss.
+  extremes <- c(which.min(whole[, 1L]), which.max(whole[, 1L]))
+  rows <- unique(c(round(seq(1, nrow(data), length.out = 4L)), extremes))
   if (!tryCatch(suppressWarnings(all(vapply(rows, agrees, NA))), error = function(error) FALSE)) {
     refuse(
       "The predictor '%s' cannot be computed from one row of 'data' alone. %s",

@@ -214,3 +214,10 @@ def test_explosions_of_columns_are_refused(untrained):
         untrained("x0 ~ .^3", wide)
     with pytest.raises(ValueError, match="id would take 19999 columns"):
         untrained("y ~ id", {"y": np.zeros(20000), "id": np.arange(20000).astype(str) + "a"})
+
+
+@pytest.mark.parametrize("term", ["np.cumsum(a)", "I(2 * zscore(a))", "np.gradient(a)"])
+def test_a_predictor_that_depends_on_other_rows_is_refused(frame, term):
+    context = {"zscore": lambda values: (values - values.mean()) / values.std()}
+    with pytest.raises(ValueError, match="cannot be computed from one row"):
+        neuralnet(f"y ~ {term}", frame, context=context)

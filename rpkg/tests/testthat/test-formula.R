@@ -144,3 +144,8 @@ test_that("whole numbers as text may name classes", {
   data$text[3] <- "?"
   expect_error(neuralnet(text ~ n, data), "'text' holds numbers as text, and '?'", fixed = TRUE)
 })
+
+test_that("a transform that depends on other rows is refused even if few rows show it", {
+  data <- transform(toy, rare = replace(rep("a", 40), 5, "b"))
+  expect_error(neuralnet(y ~ as.numeric(factor(rare)), data), "cannot be computed from one row")
+})
