@@ -73,6 +73,7 @@ def from_arrays(X: object, y: object) -> tuple[Inputs, Targets]:
     predictors, responses = _with_rows(Data("X", X)), _with_rows(Data("y", y, prefix="y"))
     if predictors.rows != responses.rows:
         raise ValueError(f"'X' has {predictors.rows} rows, but 'y' has {responses.rows}.")
+    _check_same_order(predictors.index, responses.index)
     compiler = Compiler(predictors, {})
     if predictors.holds_numbers:
         coding = Coding.plain(predictors.names)
@@ -80,6 +81,17 @@ def from_arrays(X: object, y: object) -> tuple[Inputs, Targets]:
         coding = _coding(compiler, [(Name(name),) for name in predictors.names])
     targets = _targets(Compiler(responses, {}), [(name, Name(name)) for name in responses.names])
     return Inputs(coding, compiler), targets
+
+
+def _check_same_order(first: Any, second: Any) -> None:
+    """Pairing by position and by label would then give different fits, and either may be meant."""
+    if first is None or second is None or first.equals(second):
+        return
+    if first.nlevels == second.nlevels and first.is_unique and first.isin(second).all():
+        raise ValueError(
+            "'X' and 'y' have the same row labels in different orders. Pass y.loc[X.index] to pair "
+            "the rows by label, or y.to_numpy() to pair them by position."
+        )
 
 
 def _with_rows(data: Data) -> Data:

@@ -171,3 +171,11 @@ def test_whole_numbers_as_text_may_name_classes(untrained):
     assert len(untrained("text ~ n", data).output_names) == 12
     with pytest.raises(ValueError, match=r"response text holds numbers as text, and '\?'"):
         neuralnet("text ~ n", data.replace({"text": {"3": "?"}}))
+
+
+def test_rows_in_two_orders_are_not_paired_silently(frame):
+    X, y = frame[["a", "b"]], frame.y.sort_values()
+    with pytest.raises(ValueError, match="same row labels in different orders"):
+        train(X, y)
+    relabelled = y.set_axis(range(100, 160))
+    assert train(X, relabelled, threshold=1e9).response[:, 0].tolist() == y.tolist()
