@@ -126,6 +126,7 @@ class Response:
     kind: Literal["text", "number", "logical"] | None = None  # of the classes, if there are any
     levels: tuple[str, ...] = ()  # the classes in the response's own order
     dtype: Any = None  # a categorical response's own, so that predictions compare with it
+    binary: bool = False  # a model file's word that the targets were all 0 or 1
 
     @property
     def categories(self) -> Sequence[object]:

@@ -138,7 +138,7 @@ class Fit:
             return [np.array(inputs) if is_matrix else np.column_stack(list(inputs)), *layers]
         if type == "response":
             return layers[0]
-        if not self._response.kind and self._job and not np.isin(self.response, (0, 1)).all():
+        if not self._response.kind and not self._has_binary_targets:
             raise ValueError(f"'type' {type!r} needs a categorical, logical or 0/1 response.")
         if type == "class":
             return self._response.classes(layers[0])
@@ -231,6 +231,10 @@ class Fit:
         from ._plots import plot_generalized_weights
 
         return plot_generalized_weights(self, covariate, response, rep, ax)
+
+    @property
+    def _has_binary_targets(self) -> bool:
+        return bool(np.isin(self.response, (0, 1)).all()) if self._job else self._response.binary
 
     @property
     def _training(self) -> Job:

@@ -111,7 +111,7 @@ class _Trees:
 def _response(root: Field) -> Response:
     names, classes = root["outputs"].texts(), root["classes"]
     if classes.value is None:
-        return Response(names)
+        return Response(names, binary="binary" in root and root["binary"].value is True)
     kind, levels = classes["type"].one_of(("text", "number", "logical")), _levels(classes["levels"])
     if kind == "logical" and len(names) != 1:
         raise root["outputs"].damaged("one name, for a logical response")

@@ -40,6 +40,7 @@ def to_document(fit: Fit) -> dict[str, Any]:
         ],
         "outputs": list(response.names),
         "classes": response.kind and {"type": response.kind, "levels": list(response.levels)},
+        "binary": response.kind is None and fit._has_binary_targets,
         "fixed": [] if network.fixed is None else (np.flatnonzero(network.fixed) + 1).tolist(),
         "repetitions": [_repetition(run) for run in fit.runs],
     }

@@ -3,13 +3,17 @@
 # The levels that predictions can take. A lone output is the score of the second of two.
 response_classes <- function(fit) {
   classes <- attr(fit, "classes")
-  response <- fit$response
-  if (is.null(classes) && !is.null(response) && all(response == 0 | response == 1)) {
-    binary <- if (is.logical(response)) c("FALSE", "TRUE") else c("0", "1")
-    levels <- if (ncol(response) == 1L) binary else fit$model.list$response
-    classes <- list(levels = levels, ordered = FALSE)
+  if (is.null(classes) && has_binary_targets(fit)) {
+    labels <- fit$model.list$response
+    binary <- if (is.logical(fit$response)) c("FALSE", "TRUE") else c("0", "1")
+    classes <- list(levels = if (length(labels) == 1L) binary else labels, ordered = FALSE)
   }
   classes
+}
+
+has_binary_targets <- function(fit) {
+  response <- fit$response
+  if (is.null(response)) isTRUE(attr(fit, "binary")) else all(response == 0 | response == 1)
 }
 
 # A column of scores for each level. Levels that training never saw get `absent`.

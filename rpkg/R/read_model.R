@@ -41,6 +41,7 @@ model_from_document <- function(document) {
   attr(fit, "coding") <- coding
   attr(fit, "output.act.fct") <- output
   attr(fit, "classes") <- read_classes(document, model_list$response)
+  attr(fit, "binary") <- if (isTRUE(document[["binary"]])) TRUE
   as_fit(fit, training, lapply(converged_runs(training), `[[`, "report"))
 }
 

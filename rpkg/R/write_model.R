@@ -25,6 +25,7 @@ check_path <- function(path) {
 model_document <- function(fit) {
   training <- training_record(fit)
   sizes <- training$layout$sizes
+  classes <- classes_entry(fit)
   built_in <- function(fun, name) {
     if (is_custom(fun)) refuse("A model file cannot hold the custom '%s'. Use saveRDS().", name)
     attr(fun, "type")
@@ -39,7 +40,8 @@ model_document <- function(fit) {
     ),
     tree_entries(coding_trees(fit)),
     list(
-      outputs = I(fit$model.list$response), classes = classes_entry(fit),
+      outputs = I(fit$model.list$response), classes = classes,
+      binary = is.null(classes) && has_binary_targets(fit),
       fixed = I(training$layout$fixed), repetitions = repetition_entries(fit, training)
     )
   )

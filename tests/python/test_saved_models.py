@@ -169,3 +169,13 @@ def test_any_change_is_refused_or_gives_a_working_model(tmp_path_factory, path, 
         assert len(fit.predict(NEW_DATA, rep=0, type="class")) == 3
     except (TypeError, ValueError) as error:
         assert "'newdata'" in str(error) or "training did not see" in str(error)
+
+
+def test_a_loaded_model_predicts_classes_only_if_the_fit_did(frame, untrained, tmp_path):
+    path = tmp_path / "model.json"
+    binary = untrained("as.numeric(flag) ~ a", frame)
+    binary.save(path)
+    assert load(path).predict(frame, type="prob").equals(binary.predict(frame, type="prob"))
+    untrained("y ~ a", frame).save(path)
+    with pytest.raises(ValueError, match="needs a categorical, logical or 0/1 response"):
+        load(path).predict(frame, type="class")

@@ -111,3 +111,12 @@ test_that("a mutated file is either refused as damaged or is a working model", {
   expect_identical(grep(understood, outcomes, invert = TRUE, value = TRUE), character())
   expect_gt(sum(outcomes == "predicted 1"), 10)
 })
+
+test_that("a model that was read predicts classes only if the fit did", {
+  path <- withr::local_tempfile()
+  fit <- untrained(y ~ a + b, xor_data)
+  loaded <- read_model(write_model(fit, path))
+  expect_identical(predict(loaded, xor_data, type = "class"), predict(fit, type = "class"))
+  loaded <- read_model(write_model(untrained(y ~ a, toy), path))
+  expect_error(predict(loaded, toy, type = "class"), "needs a categorical")
+})
