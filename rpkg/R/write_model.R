@@ -5,13 +5,16 @@ write_model <- function(fit, path) {
     auto_unbox = TRUE, null = "null", json_verbatim = TRUE, pretty = TRUE
   )
   bytes <- charToRaw(paste0(enc2utf8(text), "\n"))
-  partial <- tempfile(".model", dirname(path))
+  destination <- normalizePath(path, mustWork = FALSE) # a link goes on pointing at the model
+  partial <- tempfile(".model", dirname(destination))
   on.exit(unlink(partial))
   # R only warns when a write or a rename fails.
   tryCatch(
     {
+      file.create(partial)
+      if (file.exists(destination)) Sys.chmod(partial, file.mode(destination), use_umask = FALSE)
       writeBin(bytes, partial)
-      file.rename(partial, path)
+      file.rename(partial, destination)
     },
     warning = function(w) refuse("'path' (%s) could not be written: %s", path, conditionMessage(w))
   )

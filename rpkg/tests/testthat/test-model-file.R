@@ -120,3 +120,14 @@ test_that("a model that was read predicts classes only if the fit did", {
   loaded <- read_model(write_model(untrained(y ~ a, toy), path))
   expect_error(predict(loaded, toy, type = "class"), "needs a categorical")
 })
+
+test_that("writing over a model keeps its permissions and the links to it", {
+  skip_on_os("windows")
+  path <- write_model(untrained(y ~ a, toy), withr::local_tempfile())
+  link <- withr::local_tempfile()
+  file.symlink(path, link)
+  Sys.chmod(path, "600")
+  write_model(untrained(y ~ b, toy), link)
+  expect_identical(read_model(path)$model.list$variables, "b")
+  expect_identical(format(file.mode(path)), "600")
+})
