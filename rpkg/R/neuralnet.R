@@ -45,7 +45,7 @@ neuralnet <- function(formula, data, hidden = 1, threshold = 0.01, stepmax = 1e+
   attr(fit, "output.act.fct") <- output.act.fct
   attr(fit, "coding") <- predictors$coding
   attr(fit, "classes") <- response$classes
-  train_fit(fit, training, flat_startweights(startweights), threads, future)
+  train_fit(fit, training, startweights, threads, future)
 }
 
 check_data <- function(data) {

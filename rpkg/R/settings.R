@@ -78,7 +78,7 @@ as_doubles <- function(values) {
   values
 }
 
-flat_startweights <- function(startweights) {
+flat_startweights <- function(startweights, sizes) {
   if (is.null(startweights)) {
     return(NULL)
   }
@@ -86,7 +86,21 @@ flat_startweights <- function(startweights) {
   if (!is.numeric(flat) || length(flat) == 0L) {
     refuse("'startweights' must be NULL, numbers, or a list of weight matrices.")
   }
+  if (is.list(startweights)) check_layer_shapes(startweights, sizes)
   flat
+}
+
+# Another network's matrices would otherwise be poured into this one's, out of place.
+check_layer_shapes <- function(matrices, sizes) {
+  given <- rapply(matrices, function(x) paste(dim(x), collapse = " x "), how = "unlist")
+  needed <- paste(sizes[-length(sizes)] + 1L, "x", sizes[-1L])
+  wrong <- which(nzchar(given) & given != rep_len(needed, length(given)))
+  if (length(wrong)) {
+    refuse(
+      "'startweights' has a %s matrix out of place: this network's layers are %s.",
+      given[wrong[1L]], toString(needed, width = 300)
+    )
+  }
 }
 
 thread_count <- function(threads) {

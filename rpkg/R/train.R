@@ -40,6 +40,7 @@ open_trainer <- function(job) {
 }
 
 new_runs <- function(trainer, startweights, layout) {
+  startweights <- flat_startweights(startweights, layout$sizes)
   starts <- .Call(c_trainer_starts, trainer, as.double(startweights))
   count <- ncol(starts$weights)
   if (!is.null(startweights) && starts$covered < count) {

@@ -93,3 +93,11 @@ test_that("'exclude' may be empty or repeat itself", {
   }
   expect_same_fit(ours(y ~ a, toy, exclude = c(1, 1)), theirs(y ~ a, toy, exclude = 1), "weights")
 })
+
+test_that("the weights of a network of another shape are refused as start weights", {
+  wider <- untrained(y ~ a + b, toy, hidden = 5)
+  expect_error(
+    neuralnet(y ~ a + b, toy, hidden = 2, startweights = wider$weights),
+    "3 x 5 matrix out of place: this network's layers are 3 x 2, 3 x 1"
+  )
+})
