@@ -42,7 +42,9 @@ glance.neuralnetc <- function(x, rep = 1, ...) {
 
 augment.neuralnetc <- function(x, newdata = NULL, rep = 1, ...) {
   outputs <- predict(x, newdata, rep)
-  table <- as.data.frame(newdata %||% x$data)
+  table <- newdata %||% x$data
+  if (is.null(dim(table))) table <- as_table(table, attr(x, "coding")$sources)
+  table <- as.data.frame(table)
   suffixes <- if (ncol(outputs) > 1L) paste0("_", x$model.list$response)
   table[paste0(".fitted", suffixes)] <- as.data.frame(outputs)
   if (is.null(newdata)) table[paste0(".resid", suffixes)] <- as.data.frame(residuals(x, rep))

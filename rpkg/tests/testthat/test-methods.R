@@ -58,3 +58,8 @@ test_that("prediction() gives the right means", {
   )
   expect_named(tables, c("rep1", "data", "glm.a line"))
 })
+
+test_that("augment() takes a vector as the one row that predict() takes it for", {
+  fit <- untrained(y ~ a + b, toy)
+  expect_identical(augment(fit, c(a = 1, b = 2)), augment(fit, data.frame(a = 1, b = 2)))
+})
