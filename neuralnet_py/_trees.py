@@ -1,6 +1,6 @@
 """Expressions as data: what computes a network's input from the columns. See docs/model-file.md."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -214,6 +214,18 @@ def _common_codes(left: Labels, right: Labels) -> list[Floats]:
         left, right = right, left
     pair = left.recode(right.levels), right.codes
     return [np.where(codes == MISSING, np.nan, codes) for codes in pair]
+
+
+def nodes(trees: Iterable[object]) -> Iterator[object]:
+    """Give the trees and everything under them."""
+    for tree in trees:
+        yield tree
+        if isinstance(tree, Call):
+            yield from nodes(tree.arguments)
+        elif isinstance(tree, Factor):
+            yield from nodes([tree.value])
+        elif isinstance(tree, PythonResult):
+            yield from nodes([*tree.call.arguments, *tree.call.keywords.values()])
 
 
 def is_logical(tree: Tree) -> bool:

@@ -16,9 +16,10 @@ from .._core import Floats
 from .._data import Data
 from .._labels import MISSING, Labels
 from .._table import first_non_finite
-from .._trees import Call, Column, Factor, Level, PythonResult, Tree
+from .._trees import Call, Column, Factor, Level, Tree, nodes
 from .compiler import Compiler, Variable
 from .misread_text import check_not_misread
+from .rowwise import check_rowwise
 from .syntax import Name, Syntax, deparse
 from .terms import Term, expand
 
@@ -112,7 +113,7 @@ def _variable(compiler: Compiler, syntax: Syntax) -> Variable:
 def _coding(compiler: Compiler, terms: Sequence[Term]) -> Coding:
     variables = {v: _variable(compiler, v) for v in dict.fromkeys(itertools.chain(*terms))}
     for syntax, variable in variables.items():
-        _check_rowwise(compiler, variable)
+        check_rowwise(compiler, variable)
         if variable.kind == "category":
             compiler.factors[deparse(syntax)] = _factor(compiler, syntax, variable)
     names: list[str] = []
@@ -149,41 +150,8 @@ def _columns(
     return [(name + level, Level(factor, level)) for level in levels]
 
 
-def _nodes(trees: Iterable[object]) -> Iterator[object]:
-    for tree in trees:
-        yield tree
-        if isinstance(tree, Call):
-            yield from _nodes(tree.arguments)
-        elif isinstance(tree, Factor):
-            yield from _nodes([tree.value])
-        elif isinstance(tree, PythonResult):
-            yield from _nodes([*tree.call.arguments, *tree.call.keywords.values()])
-
-
 def _columns_read(trees: Iterable[object]) -> Iterator[str]:
-    return (node.name for node in _nodes(trees) if isinstance(node, Column))
-
-
-def _check_rowwise(compiler: Compiler, variable: Variable) -> None:
-    """A function that looks at other rows would mean something else on new data."""
-    for call in {node.call for node in _nodes(variable.trees) if isinstance(node, PythonResult)}:
-        whole = compiler.evaluator.python_result(call)
-        if not whole.size or first_non_finite(whole):
-            continue  # reported with its row, later
-        spread = np.linspace(0, len(whole) - 1, 4, dtype=int)
-        slack = 1e-6 * np.ptp(whole, axis=0)
-        for row in {*spread, whole[:, 0].argmin(), whole[:, 0].argmax()}:
-            refusal = ValueError(
-                f"The predictor {call.name} cannot be computed from one row of 'data' alone. "
-                "Make it a column of 'data'."
-            )
-            try:
-                with np.errstate(all="ignore"):
-                    alone = compiler.on_row(row).python_result(call)
-            except Exception as error:
-                raise refusal from error
-            if alone.shape[1:] != slack.shape or not np.allclose(alone, whole[row], atol=slack):
-                raise refusal
+    return (node.name for node in nodes(trees) if isinstance(node, Column))
 
 
 def _labels(compiler: Compiler, name: str, variable: Variable) -> Labels:

@@ -217,7 +217,7 @@ def test_explosions_of_columns_are_refused(untrained):
 
 
 @pytest.mark.parametrize("term", ["np.cumsum(a)", "I(2 * zscore(a))", "np.gradient(a)"])
-def test_a_predictor_that_depends_on_other_rows_is_refused(frame, term):
+def test_a_predictor_that_depends_on_other_rows_is_refused(frame, untrained, term):
     context = {"zscore": lambda values: (values - values.mean()) / values.std()}
     with pytest.raises(ValueError, match="cannot be computed from one row"):
-        neuralnet(f"y ~ {term}", frame, context=context)
+        untrained(f"y ~ {term}", frame, context=context)

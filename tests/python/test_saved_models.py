@@ -168,7 +168,8 @@ def test_any_change_is_refused_or_gives_a_working_model(tmp_path_factory, path, 
     try:
         assert len(fit.predict(NEW_DATA, rep=0, type="class")) == 3
     except (TypeError, ValueError) as error:
-        assert "'newdata'" in str(error) or "training did not see" in str(error)
+        causes = "'newdata'", "training did not see", "needs a categorical"
+        assert any(cause in str(error) for cause in causes)
 
 
 def test_a_loaded_model_predicts_classes_only_if_the_fit_did(frame, untrained, tmp_path):
