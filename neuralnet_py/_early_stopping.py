@@ -28,7 +28,14 @@ def validation_errors(trainer: Trainer, judge: Trainer, start: Start, patience: 
     while stepper.outcome == "running" and len(errors) - best <= patience:
         error = judge.describe(stepper.weights())[1].error / len(judge.job.response)
         errors.append(math.inf if math.isnan(error) else error)
-        if errors[-1] < errors[best]:
+        # One output that rounds to 1 makes the error infinite, which says nothing of progress.
+        if errors[-1] < errors[best] or errors[best] == math.inf:
             best = len(errors) - 1
         trainer.advance([stepper], 1)
     return errors
+
+
+def best_step(errors: list[float]) -> int:
+    """Count from 1. If no error was finite, the last step is the best guess."""
+    lowest = min(errors)
+    return errors.index(lowest) + 1 if lowest < math.inf else len(errors)

@@ -12,7 +12,7 @@ import numpy as np
 from . import _arguments
 from ._coding import Coding, Response
 from ._core import ACTIVATIONS, Flags, Floats
-from ._early_stopping import hold_out, validation_errors
+from ._early_stopping import best_step, hold_out, validation_errors
 from ._fit import Fit
 from ._functions import Function, check_function
 from ._job import Job, Start, Trainer
@@ -37,6 +37,8 @@ __all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
 
 _MOST_STEPS = 2**53
 _FEWEST_ROWS_WORTH_HOLDING_OUT = 10
+# A constant prediction errs by at most 0.7 a row and output, under either error function.
+_HOPELESS_ERROR = 3
 
 
 class _NeuralNet(BaseEstimator):  # type: ignore[misc]
@@ -123,7 +125,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             curves = {start: validation_errors(learner, judge, start, patience) for start in starts}
             starts = [min(starts, key=lambda start: min(curves[start]))]
             self.validation_errors_ = curves[starts[0]]
-            steps = int(np.argmin(self.validation_errors_)) + 1
+            steps = best_step(self.validation_errors_)
             rows = rows if refit else ~held
         final = trainer(rows, steps)
         run = min(schedule.run(final, starts), key=lowest_error)
@@ -133,6 +135,12 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             warn(
                 f"Training ended with the outcome {run.outcome!r} after {explored} steps. "
                 "Standardise the data, or raise 'max_iter' or 'tol'.",
+                ConvergenceWarning,
+            )
+        elif not self.loss_ < _HOPELESS_ERROR * targets.shape[1]:
+            warn(
+                "The network fits its training data far worse than a constant would. "
+                "Standardise the data.",
                 ConvergenceWarning,
             )
         return dataclasses.replace(run, net_result=None, _state=None)

@@ -2,7 +2,13 @@ import pickle
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_diabetes, load_iris, load_wine, make_classification
+from sklearn.datasets import (
+    load_breast_cancer,
+    load_diabetes,
+    load_iris,
+    load_wine,
+    make_classification,
+)
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -81,3 +87,16 @@ def test_the_fitted_network_can_be_saved_with_its_target_scaling(tmp_path):
 def test_a_bad_parameter_is_named(name, value):
     with pytest.raises((TypeError, ValueError), match=f"'{name}'"):
         NeuralNetRegressor(**{name: value}).fit([[0], [1]], [0, 1])
+
+
+def test_infinite_validation_errors_do_not_stop_training():
+    X, y = load_breast_cancer(return_X_y=True)
+    model = NeuralNetClassifier(random_state=1).fit(X, y)
+    assert np.isinf(model.validation_errors_[: model.n_iter_no_change + 1]).all()
+    assert model.score(X, y) > 0.9
+
+
+def test_stopping_early_on_a_hopeless_network_warns():
+    X, y = load_diabetes(return_X_y=True)
+    with pytest.warns(ConvergenceWarning, match="worse than a constant"):
+        NeuralNetRegressor(n_iter_no_change=1, random_state=0).fit(X * 1e4 + 1e6, y)
