@@ -1,6 +1,7 @@
 """A trained network."""
 
 import dataclasses
+import functools
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -27,6 +28,13 @@ Path = str | os.PathLike[str]
 
 class NotConvergedError(RuntimeError):
     """A converged repetition was needed, and there is none."""
+
+
+@functools.lru_cache(maxsize=1)  # slow to build, and the same for every repetition
+def _name_pairs(outputs: tuple[str, ...], inputs: tuple[str, ...]) -> "pd.MultiIndex":
+    import pandas as pd
+
+    return pd.MultiIndex.from_product([outputs, inputs], names=["output", "input"])
 
 
 @dataclasses.dataclass(frozen=True, eq=False, repr=False)
@@ -162,11 +170,10 @@ class Fit:
         """
         import pandas as pd
 
-        names = self.output_names, self.input_names
-        columns = pd.MultiIndex.from_product(names, names=["output", "input"])
+        columns = _name_pairs(tuple(self.output_names), tuple(self.input_names))
         values = np.empty((len(self.covariate), len(columns)), order="F")
         Trainer(self._training).describe(self.run(rep).flat_weights, values)
-        return pd.DataFrame(values, self.index, columns, copy=False)
+        return pd.DataFrame(values, self.index, columns.view(), copy=False)
 
     def resume(
         self,

@@ -5,7 +5,7 @@
 #include "fast_pass.h"
 
 enum {
-  MOST_PACKED_VALUES = 1 << 22, /* beyond this, a copy of the inputs costs more than it saves */
+  MOST_PACKED_VALUES = 1 << 21, /* beyond this, a copy of the inputs costs more than it saves */
   MOST_BLOCKS = 64,
   MOST_BLOCK_SUMS = 1 << 22,
   /* A block must be worth folding its sums, and handing to another thread. */
@@ -42,21 +42,6 @@ static void pack_targets(const nn_fast_data *data, size_t columns) {
   }
 }
 
-static void find_largest_inputs(const nn_fast_data *data) {
-  enum { BAND = 512 };
-  const nn_problem *problem = data->problem;
-  double *largest = data->largest_inputs, band[BAND];
-  largest[0] = 1;
-  for (size_t first = 0; first < problem->rows; first += BAND) {
-    size_t rows = nn_fewer(BAND, problem->rows - first);
-    for (size_t j = 0; j < problem->layout->sizes[0]; j++) {
-      nn_table column = {problem->inputs.columns + j, problem->inputs.stride};
-      nn_table_copy(column, first, rows, 1, band, 0);
-      largest[j + 1] = nn_max(largest[j + 1], data->kernel->largest(band, rows));
-    }
-  }
-}
-
 static size_t count_blocks(const nn_layout *layout, size_t strips) {
   size_t least_strips =
       nn_more(LEAST_BLOCK_STRIPS, LEAST_BLOCK_WORK / NN_STRIP / nn_row_work(layout));
@@ -82,5 +67,7 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
   if (arena->failed) return;
   if (data->inputs) nn_gather_inputs(problem, 0, strips, data->inputs);
   pack_targets(data, outputs);
-  if (bounded) find_largest_inputs(data);
+  data->largest_inputs[0] = 1;
+  if (bounded)
+    nn_table_find_largest(problem->inputs, problem->rows, inputs, data->largest_inputs + 1);
 }

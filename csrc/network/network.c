@@ -33,9 +33,6 @@ nn_status nn_network_create(const nn_problem *problem, const nn_settings *settin
   network->algorithm = settings->algorithm;
   network->method = choose_method(problem, settings, has_oracle);
   network->targets = nn_arena_matrix(&arena, problem->rows, outputs);
-  if (network->method != NN_EXACT_ONLY) {
-    nn_fast_data_init(&network->fast_data, &network->problem, network->kernel, has_oracle, &arena);
-  }
   network->arena = arena;
   if (arena.failed) {
     nn_network_free(network);
@@ -61,12 +58,23 @@ nn_worker *nn_network_worker(nn_network *network, size_t index) {
   if (!worker) return NULL;
   nn_algebra algebra = {.arithmetic = network->problem.arithmetic, .kernel = network->kernel};
   nn_exact_init(&worker->exact, &network->problem, algebra, network->targets, &arena);
-  if (network->method != NN_EXACT_ONLY) nn_fast_init(&worker->fast, &network->fast_data, &arena);
-  worker->bound = nn_arena_matrix(&arena, network->problem.layout->free_count, 1);
   worker->arena = arena;
   if (!arena.failed) return network->workers[index] = worker;
   nn_arena_free(arena);
   return NULL;
+}
+
+nn_worker *nn_network_trainer(nn_network *network, size_t index) {
+  nn_worker *worker = nn_network_worker(network, index);
+  if (!worker || network->method == NN_EXACT_ONLY || worker->bound) return worker;
+  if (!network->fast_data.problem) {
+    nn_fast_data_init(&network->fast_data, &network->problem, network->kernel,
+                      network->method != NN_FAST_ONLY, &network->arena);
+  }
+  if (network->arena.failed) return NULL;
+  nn_fast_init(&worker->fast, &network->fast_data, &worker->arena);
+  worker->bound = nn_arena_matrix(&worker->arena, network->problem.layout->free_count, 1);
+  return worker->bound ? worker : NULL;
 }
 
 bool nn_network_targets_out_of_range(const nn_network *network) {

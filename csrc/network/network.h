@@ -34,6 +34,8 @@ struct nn_network {
 
 /* The worker of that number, made on first use; NULL for lack of memory. */
 nn_worker *nn_network_worker(nn_network *network, size_t index);
+/* Likewise, with the fast pass set up too, which only training needs. */
+nn_worker *nn_network_trainer(nn_network *network, size_t index);
 
 /* step.c: one evaluation, and the run's answer to it. */
 nn_status nn_network_step(const nn_network *network, nn_worker *worker, nn_run *run,

@@ -1,5 +1,7 @@
 #include "table.h"
 
+#include "../simd/kernel.h"
+
 /* Rows at a time, so that a row-major table is read from cache for all its columns but the first.
  */
 enum { BAND = 128 };
@@ -19,24 +21,30 @@ void nn_table_copy(nn_table table, size_t first, size_t rows, size_t columns, do
   }
 }
 
-static bool is_finite(nn_table table, size_t rows, size_t columns) {
-  size_t band = table.stride == 1 ? rows : BAND;
-  for (size_t first = 0; first < rows; first += band) {
-    size_t end = nn_fewer(first + band, rows);
+void nn_table_find_largest(nn_table table, size_t rows, size_t columns, double *largest) {
+  const nn_kernel *kernel = nn_kernel_named("auto");
+  for (size_t j = 0; j < columns; j++)
+    largest[j] = table.stride == 1 ? kernel->largest(table.columns[j], rows) : 0;
+  for (size_t first = 0; first < rows && table.stride != 1; first += BAND) {
+    size_t count = nn_fewer(BAND, rows - first);
     for (size_t j = 0; j < columns; j++) {
-      for (size_t i = first; i < end; i++) {
-        if (!isfinite(nn_table_at(table, i, j))) return false;
-      }
+      double band[BAND + 1];
+      band[0] = largest[j];
+      nn_table_copy((nn_table){table.columns + j, table.stride}, first, count, 1, band + 1, 0);
+      largest[j] = kernel->largest(band, count + 1);
     }
   }
-  return true;
 }
 
 bool nn_find_non_finite(nn_table table, size_t rows, size_t columns, size_t *row, size_t *column) {
-  if (is_finite(table, rows, columns)) return false;
-  for (*column = 0;; ++*column) {
-    for (*row = 0; *row < rows; ++*row) {
-      if (!isfinite(nn_table_at(table, *row, *column))) return true;
-    }
+  double largest[BAND];
+  for (*column = 0; *column < columns; ++*column) {
+    if (*column % BAND == 0)
+      nn_table_find_largest((nn_table){table.columns + *column, table.stride}, rows,
+                            nn_fewer(BAND, columns - *column), largest);
+    if (isfinite(largest[*column % BAND])) continue;
+    for (*row = 0; isfinite(nn_table_at(table, *row, *column));) ++*row;
+    return true;
   }
+  return false;
 }

@@ -12,4 +12,7 @@ static inline double nn_table_at(nn_table table, size_t row, size_t column) {
 void nn_table_copy(nn_table table, size_t first, size_t rows, size_t columns, double *to,
                    size_t step);
 
+/* Gives each column's largest magnitude, or NaN if it holds one. */
+void nn_table_find_largest(nn_table table, size_t rows, size_t columns, double *largest);
+
 #endif

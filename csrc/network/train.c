@@ -66,7 +66,7 @@ static void take_runs(void *context, size_t task, size_t thread, nn_pacer *pacer
 static void share_runs(job *self, size_t most_threads, nn_pacer *pacer) {
   nn_worker **workers = self->network->workers;
   size_t threads = 0;
-  while (threads < most_threads && nn_network_worker(self->network, threads)) {
+  while (threads < most_threads && nn_network_trainer(self->network, threads)) {
     workers[threads++]->exact.forward.algebra.blas_lock = &self->lock;
   }
   nn_pool *pool = nn_pool_start(threads, threads, take_runs, self, &self->vigil);
@@ -124,7 +124,7 @@ nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, d
               .run_count = run_count,
               .lock = PTHREAD_MUTEX_INITIALIZER,
               .message = message};
-  if (arena.failed || !nn_network_worker(network, 0)) {
+  if (arena.failed || !nn_network_trainer(network, 0)) {
     nn_arena_free(arena);
     return nn_fail_for_memory(message);
   }
