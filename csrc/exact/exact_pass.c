@@ -41,7 +41,7 @@ bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pac
   const nn_problem *problem = forward->problem;
   if (++pass->evaluations == EVALUATIONS_BEFORE_PROBE &&
       !nn_algebra_is_built_in(&forward->algebra) &&
-      nn_rounds_as_built_in(&forward->algebra, problem->layout, problem->rows)) {
+      nn_rounds_as_built_in(&forward->algebra, problem->layout, problem->rows, pacer)) {
     nn_forward_set_matprod(forward, NN_MATPROD_BUILT_IN);
   }
   memset(pass->gradient, 0, problem->layout->weight_count * sizeof(double));

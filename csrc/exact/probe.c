@@ -1,7 +1,6 @@
 /* R's own BLAS is the reference one, and many times slower than the built-in products that round as
  * it does. A BLAS picks its order of operations from the shapes and not from the values, so random
  * matrices of a fit's own shapes show whether it is such a one. */
-#include "../network/layout.h"
 #include "products.h"
 
 /* A short sum in another order still comes out the same about half the time, and the order may
@@ -11,6 +10,7 @@ enum { WORK_TO_SPEND = 1 << 18, LEAST_TRIALS = 3, MOST_TRIALS = 64 };
 typedef struct {
   const nn_algebra *host;
   nn_algebra built_in;
+  nn_pacer *pacer;
   uint64_t random;
   double *x, *y, *expected, *found;
 } probe;
@@ -24,7 +24,8 @@ static nn_matrix fill(probe *p, double *values, size_t rows, size_t columns) {
 }
 
 static bool agree(const probe *p, size_t count) {
-  return memcmp(p->expected, p->found, count * sizeof(double)) == 0;
+  return nn_pace(p->pacer, 100 * count) &&
+         memcmp(p->expected, p->found, count * sizeof(double)) == 0;
 }
 
 static bool layer_agrees(probe *p, size_t rows, size_t inputs, size_t units, bool goes_back) {
@@ -46,13 +47,15 @@ static bool layer_agrees(probe *p, size_t rows, size_t inputs, size_t units, boo
   return agree(p, rows * inputs);
 }
 
-bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows) {
+bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows,
+                           nn_pacer *pacer) {
   size_t columns = nn_more(layout->widest, layout->sizes[0]) + 1;
   if (algebra->arithmetic.matprod == NN_MATPROD_INTERNAL || nn_is_huge(layout, rows)) return false;
   size_t values = nn_more(rows * columns, layout->weight_count);
   nn_arena arena = {0};
   probe p = {.host = algebra,
              .built_in = {.kernel = algebra->kernel},
+             .pacer = pacer,
              .x = nn_arena_matrix(&arena, values, 1),
              .y = nn_arena_matrix(&arena, values, 1),
              .expected = nn_arena_matrix(&arena, values, 1),

@@ -45,14 +45,24 @@ static void multiply_in_long_double(nn_view a, nn_view b, double *out) {
   }
 }
 
-static void multiply_by_blas(const nn_algebra *algebra, nn_matrix x, bool x_transposed, nn_matrix y,
-                             bool y_transposed, double *out) {
+typedef struct {
+  const nn_algebra *algebra;
+  nn_matrix x, y;
+  bool x_transposed, y_transposed;
+  double *out;
+} blas_call;
+
+static void multiply_by_blas(void *argument) {
+  const blas_call *call = argument;
+  const nn_algebra *algebra = call->algebra;
+  const nn_matrix x = call->x, y = call->y;
+  const bool x_transposed = call->x_transposed, y_transposed = call->y_transposed;
+  double *out = call->out;
   const nn_view a = view(x, x_transposed), b = view(y, y_transposed);
   const int m = (int)a.rows, n = (int)b.columns, k = (int)a.columns, step = 1;
   const int x_rows = (int)x.rows, x_columns = (int)x.columns;
   const int y_rows = (int)y.rows, y_columns = (int)y.columns;
   const double one = 1, zero = 0;
-  if (algebra->blas_lock) pthread_mutex_lock(algebra->blas_lock);
   if (n == 1) {
     algebra->arithmetic.dgemv(x_transposed ? "T" : "N", &x_rows, &x_columns, &one, x.values,
                               &x_rows, y.values, &step, &zero, out, &step, 1);
@@ -63,14 +73,17 @@ static void multiply_by_blas(const nn_algebra *algebra, nn_matrix x, bool x_tran
     algebra->arithmetic.dgemm(x_transposed ? "T" : "N", y_transposed ? "T" : "N", &m, &n, &k, &one,
                               x.values, &x_rows, y.values, &y_rows, &zero, out, &m, 1, 1);
   }
-  if (algebra->blas_lock) pthread_mutex_unlock(algebra->blas_lock);
 }
 
 /* False if the product is left to the built-in kernel. */
 static bool multiply_as_host(const nn_algebra *algebra, nn_matrix x, bool x_transposed, nn_matrix y,
                              bool y_transposed, double *out) {
   route chosen = choose_route(algebra, x, y);
-  if (chosen == BY_BLAS) multiply_by_blas(algebra, x, x_transposed, y, y_transposed, out);
+  if (chosen == BY_BLAS) {
+    blas_call call = {algebra, x, y, x_transposed, y_transposed, out};
+    algebra->pacer ? nn_on_calling_thread(algebra->pacer, multiply_by_blas, &call)
+                   : multiply_by_blas(&call);
+  }
   if (chosen == IN_LONG_DOUBLE)
     multiply_in_long_double(view(x, x_transposed), view(y, y_transposed), out);
   return chosen != IN_ORDER;

@@ -2,14 +2,16 @@
 #ifndef NN_PRODUCTS_H
 #define NN_PRODUCTS_H
 
+#include "../network/layout.h"
+#include "../network/pace.h"
 #include "../simd/kernel.h"
-
-#include <pthread.h>
 
 typedef struct {
   nn_arithmetic arithmetic;
   const nn_kernel *kernel;
-  pthread_mutex_t *blas_lock; /* not every BLAS is thread-safe; NULL with one thread */
+  /* Set while threads share runs. The BLAS stays on the calling thread: not every one is
+   * thread-safe, and some split a product by settings that each thread has for itself. */
+  nn_pacer *pacer;
 } nn_algebra;
 
 /* A column-major matrix. */
@@ -38,6 +40,7 @@ void nn_crossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *o
 
 /* probe.c: whether the host's BLAS rounds as the built-in products do, on the products of this
  * network and number of rows. */
-bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows);
+bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows,
+                           nn_pacer *pacer);
 
 #endif

@@ -3,6 +3,8 @@
 
 /* The bound is first order in a pre-activation's error, so that has to be small. */
 static const double MOST_DRIFT = 0x1p-11;
+/* A sum may overflow in one order and not in another. Below this bound, none comes near. */
+static const double MOST_BOUND = 0x1p900;
 /* Covers the terms of second order, and the rounding of the bound itself. */
 static const double SLACK = 1.01;
 /* Covers the error of our exp and of the host's exp or tanh. */
@@ -52,7 +54,7 @@ static bool prepare(nn_fast_pass *pass) {
 
 typedef struct {
   size_t watched_read, watched_next;
-  bool in_doubt, in_doubt_unwatched;
+  bool in_doubt, in_doubt_unwatched, may_overflow;
 } verdict;
 
 /* Sets the bounds of a layer's weights, and lists those to watch on the next pass. */
@@ -73,6 +75,7 @@ static void settle_layer(nn_fast_pass *pass, size_t l, verdict *found) {
     for (size_t i = 0; i < layer->inputs; i++, at++) {
       double largest = largest_inputs ? largest_inputs[i] : 1, size = fabs(totals->gradient[at]);
       double bound = unit_bound == 0 || largest == 0 ? 0 : largest * unit_bound + underflow.value;
+      found->may_overflow |= !(bound < MOST_BOUND);
       bool is_near = !(size >= WATCH_WITHIN * bound), was_watched = pass->watch_left[at] > 0;
       if ((is_near || was_watched) && !problem->layout->fixed[at]) {
         if (was_watched)
@@ -120,6 +123,7 @@ nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, const double *weights,
     if (!totals || !(totals->worst_drift <= MOST_DRIFT)) return NN_UNBOUNDED;
     found = (verdict){0};
     for (size_t l = 0; l < pass->plan.layer_count; l++) settle_layer(pass, l, &found);
+    if (found.may_overflow) return NN_UNBOUNDED;
   } while (found.in_doubt_unwatched);
   return found.in_doubt ? NN_SIGNS_IN_DOUBT : NN_SIGNS_CERTAIN;
 }

@@ -150,7 +150,7 @@ static void record(nn_run *run, double error, double reached_threshold) {
 
 void nn_run_step(nn_run *run, double error, double worst_miss) {
   double reached = run->reached_threshold = nn_run_steepest(run);
-  run->lowest_threshold = nn_min(reached, run->lowest_threshold);
+  if (run->settings.track_lowest) run->lowest_threshold = nn_min(reached, run->lowest_threshold);
   run->state.is.step++;
   run->state.is.error = error;
   run->outcome = judge(run, worst_miss);

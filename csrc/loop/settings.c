@@ -128,7 +128,7 @@ static const char *first_fault(const nn_settings *settings) {
   if (!is_positive(settings->factor_minus) || !is_positive(settings->factor_plus)) {
     return "'learningrate.factor' must be two positive numbers, minus and plus.";
   }
-  if (!isnan(settings->learningrate) && !is_positive(settings->learningrate)) {
+  if (settings->learningrate < 0 || isinf(settings->learningrate)) {
     return "'learningrate' must be a positive number.";
   }
   if ((unsigned)settings->trace > NN_TRACE_WEIGHTS) return "'trace' is of an unknown kind.";

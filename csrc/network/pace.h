@@ -1,4 +1,5 @@
-/* Lets long work be stopped: threads report the work they do, and the caller's polls the front. */
+/* What only the calling thread may do: poll the front, and use the host's libraries. Threads
+ * report the work they do, and between pieces of it the calling thread sees to both. */
 #ifndef NN_PACE_H
 #define NN_PACE_H
 
@@ -6,11 +7,18 @@
 
 #include <stdatomic.h>
 
+typedef struct {
+  void (*run)(void *argument);
+  void *argument;
+  atomic_bool done;
+} nn_errand;
+
 /* Shared by the threads of one call. */
 typedef struct {
   const nn_problem *problem;
   double polled_at;
   atomic_bool stopped;
+  nn_errand *_Atomic errand;
 } nn_vigil;
 
 /* One thread's own. */
@@ -24,5 +32,13 @@ double nn_seconds(void);
 nn_pacer nn_vigil_begin(nn_vigil *vigil, const nn_problem *problem);
 /* Reports `work`, in the units of nn_row_work. False means stop. */
 bool nn_pace(nn_pacer *pacer, size_t work);
+
+/* Has the calling thread run a function, and waits for it. */
+void nn_on_calling_thread(nn_pacer *pacer, void (*run)(void *), void *argument);
+/* For the calling thread. True if there was an errand to run. */
+bool nn_run_errand(nn_vigil *vigil);
+/* One round of a wait that has lasted `waits` rounds: spins at first, and sleeps once it is long.
+ */
+void nn_wait_a_little(size_t waits);
 
 #endif

@@ -3,9 +3,8 @@
  * that are left, so a thread that a busy machine has not scheduled holds nobody up. */
 #include "pool.h"
 
+#include <fenv.h>
 #include <pthread.h>
-#include <sched.h>
-#include <time.h>
 
 /* On a cache line of its own. */
 typedef struct {
@@ -27,21 +26,10 @@ struct nn_pool {
   nn_task task;
   void *context;
   nn_vigil *vigil;
+  fenv_t rounding; /* on Windows, a new thread would have shorter long doubles */
 };
 
 #define CLOSED SIZE_MAX
-
-static void wait_a_little(size_t waits) {
-  if (waits < 100) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-  } else if (waits < 2000) {
-    sched_yield();
-  } else {
-    nanosleep(&(struct timespec){.tv_nsec = 50000}, NULL);
-  }
-}
 
 static bool try_task(nn_pool *pool, size_t round, size_t task, size_t thread, nn_pacer *pacer) {
   atomic_size_t *claimed_in = &pool->claimed_in[task].value;
@@ -69,9 +57,10 @@ static void *serve(void *argument) {
   member *self = argument;
   nn_pool *pool = self->pool;
   nn_pacer pacer = {.vigil = pool->vigil};
+  fesetenv(&pool->rounding);
   for (size_t seen = 0, round, waits = 0; (round = atomic_load(&pool->round.value)) != CLOSED;) {
     if (round == seen) {
-      wait_a_little(waits++);
+      nn_wait_a_little(waits++);
     } else {
       work(pool, seen = round, self->index, &pacer);
       waits = 0;
@@ -98,6 +87,7 @@ nn_pool *nn_pool_start(size_t threads, size_t task_count, nn_task task, void *co
                     .task = task,
                     .context = context,
                     .vigil = vigil};
+  fegetenv(&pool->rounding);
   for (; pool->started + 1 < threads; pool->started++) {
     member *next = &members[pool->started];
     *next = (member){.pool = pool, .index = pool->started + 1};
@@ -110,7 +100,8 @@ void nn_pool_round(nn_pool *pool, nn_pacer *pacer) {
   size_t round = atomic_fetch_add(&pool->round.value, 1) + 1;
   work(pool, round, 0, pacer);
   for (size_t waits = 0; atomic_load(&pool->finished_tasks.value) != round * pool->task_count;) {
-    wait_a_little(waits++);
+    waits = nn_run_errand(pool->vigil) ? 0 : waits + 1;
+    nn_wait_a_little(waits);
     nn_pace(pacer, 20000); /* the front still gets polled */
   }
 }

@@ -4,7 +4,7 @@
 
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
 static const double SECONDS_ALONE = 0.001;
-enum { STEP_WORK = 2000 };
+enum { STEP_WORK = 2000, MOST_WEIGHTS_A_THREAD = 1000000 };
 
 typedef struct {
   nn_network *network;
@@ -13,18 +13,12 @@ typedef struct {
   size_t run_count;
   atomic_size_t next_run;
   nn_vigil vigil;
-  pthread_mutex_t lock; /* for the BLAS, and for the two below */
-  nn_status status;
+  atomic_bool is_unsound;
   nn_message *message;
 } job;
 
 static void fail(job *self, nn_status status, const nn_message *message) {
-  pthread_mutex_lock(&self->lock);
-  if (self->status == NN_OK) {
-    self->status = status;
-    if (status == NN_UNSOUND) *self->message = *message;
-  }
-  pthread_mutex_unlock(&self->lock);
+  if (status == NN_UNSOUND && !atomic_exchange(&self->is_unsound, true)) *self->message = *message;
   atomic_store(&self->vigil.stopped, true);
 }
 
@@ -57,22 +51,21 @@ static void advance_in_order(job *self, double deadline, nn_pacer *pacer) {
 static void take_runs(void *context, size_t task, size_t thread, nn_pacer *pacer) {
   (void)task;
   job *self = context;
+  nn_algebra *algebra = &self->network->workers[thread]->exact.forward.algebra;
+  algebra->pacer = pacer;
   size_t index;
-  while ((index = atomic_fetch_add(&self->next_run, 1)) < self->run_count) {
-    if (!advance(self, index, thread, INFINITY, pacer)) return;
-  }
+  do {
+    index = atomic_fetch_add(&self->next_run, 1);
+  } while (index < self->run_count && advance(self, index, thread, INFINITY, pacer));
+  algebra->pacer = NULL;
 }
 
 static void share_runs(job *self, size_t most_threads, nn_pacer *pacer) {
-  nn_worker **workers = self->network->workers;
   size_t threads = 0;
-  while (threads < most_threads && nn_network_trainer(self->network, threads)) {
-    workers[threads++]->exact.forward.algebra.blas_lock = &self->lock;
-  }
+  while (threads < most_threads && nn_network_trainer(self->network, threads)) threads++;
   nn_pool *pool = nn_pool_start(threads, threads, take_runs, self, &self->vigil);
   pool ? nn_pool_round(pool, pacer) : take_runs(self, 0, 0, pacer);
   nn_pool_stop(pool);
-  for (size_t i = 0; i < threads; i++) workers[i]->exact.forward.algebra.blas_lock = NULL;
 }
 
 static void share_rows(job *self, size_t threads, nn_pacer *pacer) {
@@ -89,10 +82,15 @@ static void share(job *self, size_t threads, nn_pacer *pacer) {
   const nn_layout *layout = network->problem.layout;
   size_t runs_left = self->run_count - self->next_run;
   size_t blocks = network->method == NN_EXACT_ONLY ? 1 : network->fast_data.block_count;
-  /* Each thread that has a run has an exact pass of its own. */
-  bool is_large = nn_is_huge(layout, network->workers[0]->exact.forward.block_rows);
+  /* Each thread that has a run has both passes to itself. */
+  const nn_forward *exact = &network->workers[0]->exact.forward;
+  bool is_large =
+      nn_is_huge(layout, exact->block_rows) || layout->weight_count > MOST_WEIGHTS_A_THREAD;
+  /* Threads would only queue for the BLAS. */
+  bool lives_on_blas = network->method == NN_EXACT_ONLY && !nn_algebra_is_built_in(&exact->algebra);
   /* Runs differ in length, so a few of them keep threads less busy than many blocks do. */
-  if (runs_left == 1 || is_large || (blocks >= 8 * threads && runs_left < 4 * threads)) {
+  if (runs_left == 1 || is_large || lives_on_blas ||
+      (blocks >= 8 * threads && runs_left < 4 * threads)) {
     share_rows(self, threads, pacer);
   } else {
     share_runs(self, nn_fewer(threads, runs_left), pacer);
@@ -122,7 +120,6 @@ nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, d
               .runs = runs,
               .last_steps = nn_arena_matrix(&arena, run_count, 1),
               .run_count = run_count,
-              .lock = PTHREAD_MUTEX_INITIALIZER,
               .message = message};
   if (arena.failed || !nn_network_trainer(network, 0)) {
     nn_arena_free(arena);
@@ -133,11 +130,9 @@ nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, d
   nn_pacer pacer = nn_vigil_begin(&self.vigil, &network->problem);
   threads = nn_problem_has_callback(&network->problem) ? 1 : nn_fewer(threads, NN_MAX_THREADS);
   advance_in_order(&self, threads > 1 ? nn_seconds() + SECONDS_ALONE : INFINITY, &pacer);
-  if (self.status == NN_OK && self.next_run < run_count) share(&self, threads, &pacer);
+  if (!self.vigil.stopped && self.next_run < run_count) share(&self, threads, &pacer);
 
-  pthread_mutex_destroy(&self.lock);
   nn_arena_free(arena);
-  /* The front may have asked to stop while the last run was ending. */
-  if (self.status == NN_UNSOUND || !atomic_load(&self.vigil.stopped)) return self.status;
-  return nn_fail_as_stopped(message);
+  if (self.is_unsound) return NN_UNSOUND;
+  return self.vigil.stopped ? nn_fail_as_stopped(message) : NN_OK;
 }

@@ -39,6 +39,11 @@ const nn_option_range nn_jacobs_options[] = {
                          .highest = INFINITY},
 };
 
+nn_status nn_jacobs_check(const nn_settings *settings, nn_message *message) {
+  if (settings->learningrate != 0) return NN_OK;
+  return nn_fail(message, NN_INVALID, "'learningrate' must be a positive number.");
+}
+
 void nn_jacobs_init(nn_rule_state *state, const nn_settings *settings) {
   /* The gradient is a sum over rows, so no one rate suits all data. Unless the user gives one, take
    * the rate that would move the steepest weight by 0.1. */
@@ -81,6 +86,7 @@ const nn_rule nn_jacobs = {
     .name = "jacobs",
     .options = nn_jacobs_options,
     .option_count = NN_SHOCKING_MRI, /* those before it */
+    .check = nn_jacobs_check,
     .init = nn_jacobs_init,
     .update = update,
 };

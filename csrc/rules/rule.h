@@ -111,6 +111,7 @@ enum {
   NN_SHOCKING_OPTION_COUNT
 };
 extern const nn_option_range nn_jacobs_options[];
+nn_status nn_jacobs_check(const nn_settings *settings, nn_message *message);
 void nn_jacobs_init(nn_rule_state *state, const nn_settings *settings);
 void nn_jacobs_reset(nn_rule_state *state);
 void nn_jacobs_adapt(nn_rule_state *state, const nn_settings *settings);

@@ -22,6 +22,7 @@ const nn_rule nn_shocking = {
     .reads_error = true,
     .options = nn_jacobs_options,
     .option_count = NN_SHOCKING_OPTION_COUNT,
+    .check = nn_jacobs_check,
     .init = nn_jacobs_init,
     .update = update,
 };

@@ -11,7 +11,7 @@ static double host_denominator(double z, bool exp_is_linear_near_zero) {
 /* glibc's exp is within 0.511 ulp. So work out exp(-z) to some bits beyond double precision, and
  * bracket what glibc can return: see "The exact logistic" in docs/error-bound.md. */
 INLINE void bracket_denominators(const vec *z, vec *low, vec *high) {
-  /* (exp(r) - 1 - r - r^2 / 2) / r^3 for |r| <= log(2) / 2, to 0.006 ulp of exp(r). */
+  /* (exp(r) - 1 - r - r^2 / 2) / r^3 for |r| <= log(2) / 2, to 0.008 u in exp(r). */
   static const double series[] = {
       0x1.61b2b7617544bp-33, 0x1.1f730349868cep-29, 0x1.ae643449fe524p-26, 0x1.27e4db646b17ep-22,
       0x1.71de3a590520ap-19, 0x1.a01a01a6d889cp-16, 0x1.a01a01a019b2ap-13, 0x1.6c16c16c162d4p-10,

@@ -100,6 +100,18 @@ TEST(bound_holds_at_the_edges_of_saturation) {
   }
 }
 
+/* Summed in order, these targets overflow; summed in lanes, they do not. */
+TEST(sums_near_overflow_take_the_exact_pass) {
+  static const double ones[] = {1, 1, 1, 1, 1}, huge[] = {1e308, 1e308, -1e308, -1e308, -1e308};
+  example *e = make_example((recipe){.rows = 5, .inputs = 1, .outputs = 1, .repetitions = 1});
+  e->inputs[0] = ones, e->targets[0] = huge;
+  nn_settings automatic = settings_for("rprop+", 3, "auto", "auto");
+  nn_settings exact = settings_for("rprop+", 3, "exact", "auto");
+  fit filtered = train(e, &automatic, 1), expected = train(e, &exact, 1);
+  CHECK(same_runs(e, filtered, expected));
+  free_fit(filtered), free_fit(expected), free_example(e);
+}
+
 TEST(kernels_with_fused_multiply_add_give_the_same_bytes) {
   for (int i = 0; i < scaled(20); i++) {
     recipe r = random_recipe(200);

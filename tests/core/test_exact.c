@@ -41,12 +41,14 @@ TEST(vector_logistic_has_the_bytes_of_libm) {
 
 static bool blas_sums_backwards;
 static size_t blas_calls;
+static _Thread_local bool is_calling_thread;
+__attribute__((constructor)) static void mark_calling_thread(void) { is_calling_thread = true; }
 
 static void plain_dgemm(const char *ta, const char *tb, const int *m, const int *n, const int *k,
                         const double *alpha, const double *a, const int *lda, const double *b,
                         const int *ldb, const double *beta, double *c, const int *ldc, size_t la,
                         size_t lb) {
-  CHECK(*alpha == 1 && *beta == 0 && la == 1 && lb == 1);
+  CHECK(is_calling_thread && *alpha == 1 && *beta == 0 && la == 1 && lb == 1);
   blas_calls++;
   for (int i = 0; i < *m; i++) {
     for (int j = 0; j < *n; j++) {
@@ -131,6 +133,22 @@ TEST(probe_leaves_the_blas_only_if_it_rounds_the_same) {
     CHECK((blas_calls >= 5 * 400) == differs);
   }
   free_example(e);
+}
+
+TEST(threads_leave_the_blas_to_the_calling_thread) {
+  example *e = make_example((recipe){.rows = 200,
+                                     .inputs = 3,
+                                     .outputs = 2,
+                                     .hidden_count = 1,
+                                     .hidden = {4},
+                                     .hidden_kind = NN_LOGISTIC,
+                                     .repetitions = MOST_RUNS});
+  e->problem.arithmetic = PLAIN_BLAS;
+  blas_sums_backwards = true;
+  nn_settings settings = settings_for("slr", 1500, "auto", "auto");
+  fit alone = train(e, &settings, 1), shared = train(e, &settings, 3);
+  CHECK(same_runs(e, alone, shared) && nn_run_report(shared.runs[MOST_RUNS - 1]).fallbacks > 0);
+  free_fit(alone), free_fit(shared), free_example(e);
 }
 
 TEST(operands_that_may_be_non_finite_avoid_the_blas) {
