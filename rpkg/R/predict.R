@@ -4,6 +4,9 @@ predict.neuralnetc <- function(object, newdata, rep = 1, all.units = FALSE,
   weights <- fit$weights[[converged_index(fit, rep)]]
   all.units <- !missing(all.units) && check_flag(all.units, "all.units")
   if (missing(newdata) || is.null(newdata)) {
+    if (...length()) {
+      refuse("predict() has no argument %s. Pass the data as 'newdata'.", quoted(names(list(...))))
+    }
     newdata <- training_data(fit)$covariate
     inputs <- list(values = newdata, rows = rownames(newdata))
   } else {

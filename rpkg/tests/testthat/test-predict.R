@@ -82,3 +82,9 @@ test_that("weights that a user has damaged get an error", {
     expect_error(predict(broken, toy), "weights")
   }
 })
+
+test_that("data under another name is refused, not swapped for the training data", {
+  fit <- neuralnet(case ~ parity + induced, infert, threshold = 1e6)
+  expect_error(predict(fit, data = infert[1:3, ]), "'data'.*'newdata'")
+  expect_error(predict(fit, new_data = infert[1:3, ]), "'new_data'")
+})
