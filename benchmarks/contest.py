@@ -1,4 +1,4 @@
-"""Times one call in neuralnet, in the R package and in Python, taking turns, and checks the bytes."""
+"""Times one call in neuralnet, the R package and Python by turns, and checks the bytes."""
 
 import gc
 import time

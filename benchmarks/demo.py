@@ -16,9 +16,8 @@ def main() -> None:
         "neuralnet_py (Python)": result.python,
     }.items():
         assert seconds is not None
-        print(
-            f"{name:<22}{duration(seconds):>9}   {times(result.neuralnet / seconds)} sooner, identical bytes"
-        )
+        ratio = times(result.neuralnet / seconds)
+        print(f"{name:<22}{duration(seconds):>9}   {ratio} sooner, identical bytes")
 
 
 if __name__ == "__main__":

@@ -70,12 +70,8 @@ def run_scenario(
     results = {}
     with threadpool_limits(1 if scenario.one_thread else None):
         for workload in filter(scenario.suits, workloads):
-            try:
-                call = lengthened(scenario.call(workload))
-            except LookupError as error:
-                table.row(workload.name, error)
-                continue
-            result = results[workload.name] = race(call, in_python=in_python)
+            call, calls = lengthened(scenario.call(workload))
+            result = results[workload.name] = race(call, calls, in_python)
             rate = workload.flops_a_step * result.steps / result.r / 1e9
             table.row(
                 workload.name,
@@ -101,9 +97,8 @@ def compare_with_defaults(results: dict[str, Result], defaults: dict[str, Result
         (it.r / it.steps) / (defaults[name].r / defaults[name].steps)
         for name, it in results.items()
     ]
-    print(
-        f"\nA step takes {times(geometric_mean(ratios))} the defaults' time, and at most {times(max(ratios))}."
-    )
+    mean, most = times(geometric_mean(ratios)), times(max(ratios))
+    print(f"\nA step takes {mean} the defaults' time, and at most {most}.")
 
 
 def run_new_rules(workloads: Sequence[Workload], defaults: dict[str, Result]) -> None:

@@ -1,4 +1,4 @@
-"""Time and peak memory as the rows grow. Each fit has a process to itself, and Linux measures it."""
+"""Time and peak memory as the rows grow. Each fit has its own process, which Linux measures."""
 
 import subprocess
 import sys
