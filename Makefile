@@ -70,8 +70,8 @@ test-core: .env/$(BLAS).done
 test-python: build
 	$(RUN) $(PYTEST) tests/python tests/papers tests/docs tests/install
 
-# What depends on the BLAS.
-test-blas: build
+# What depends on the BLAS. One test always needs the reference BLAS as well.
+test-blas: build .env/netlib.done
 	$(RUN) $(PYTEST) tests/parity tests/bridge
 	$(RUN) Rscript -e 'testthat::test_local("rpkg", load_package = "installed", reporter = "summary")'
 
