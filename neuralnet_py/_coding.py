@@ -22,7 +22,8 @@ _KIND_NAMES = {
     "number": "numbers",
     "logical": "logicals",
     "date": "dates",
-    "datetime": "times",
+    "datetime": "times with a time zone",
+    "naive": "times without a time zone",
     "category": "labels",
 }
 
@@ -108,9 +109,9 @@ def _conform(name: str, values: Values, kind: Kind) -> Floats | Labels:
             return np.array([*map(float, content.levels), np.nan])[content.codes]
     elif kind == "category" and found in ("number", "logical"):
         return Labels.of_numbers(content, found == "logical")
-    elif (found, kind) == ("date", "datetime"):
+    elif (found, kind) == ("date", "naive"):
         return content * SECONDS_A_DAY
-    elif (found, kind) == ("datetime", "date"):
+    elif (found, kind) == ("naive", "date"):
         return content / SECONDS_A_DAY
     elif np.isnan(content).all():
         return content

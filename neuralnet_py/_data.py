@@ -13,7 +13,7 @@ from ._arguments import listing, wrong_type
 from ._core import Floats
 from ._labels import Labels
 
-Kind = Literal["number", "logical", "date", "datetime", "category"]
+Kind = Literal["number", "logical", "date", "datetime", "naive", "category"]
 SECONDS_A_DAY = 86400
 
 _FEW_CELLS = 1000
@@ -23,7 +23,7 @@ _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 
 class Values(NamedTuple):
     kind: Kind
-    content: Floats | Labels  # logicals are 0 and 1, dates days, and datetimes seconds
+    content: Floats | Labels  # logicals are 0 and 1, dates days, and times seconds
 
 
 class Data:
@@ -185,7 +185,7 @@ def _read_times(series: Any) -> Values:
     seconds = (whole - np.datetime64(0, "s")) / second + (stamps - whole) / second
     if naive and not (seconds % SECONDS_A_DAY > 0).any():
         return Values("date", seconds / SECONDS_A_DAY)
-    return Values("datetime", seconds)
+    return Values("naive" if naive else "datetime", seconds)
 
 
 def _is_arrow(series: Any) -> bool:

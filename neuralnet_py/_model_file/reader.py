@@ -61,11 +61,14 @@ def _levels(field: Field) -> tuple[str, ...]:
     return field.texts()
 
 
+def _kind(column: Field) -> Kind:
+    kind: Kind = column["type"].one_of(("number", "date", "datetime", "category"))
+    is_naive = kind == "datetime" and "naive" in column and column["naive"].value is True
+    return "naive" if is_naive else kind
+
+
 def _coding(root: Field) -> Coding:
-    columns: dict[str, Kind] = {
-        name: item["type"].one_of(("number", "date", "datetime", "category"))
-        for name, item in _by_name(root["columns"], 1).items()
-    }
+    columns = {name: _kind(item) for name, item in _by_name(root["columns"], 1).items()}
     factors = {
         name: Factor(_Trees(columns, {}).any(item["value"]), _levels(item["levels"]))
         for name, item in _by_name(root["factors"], 0).items()

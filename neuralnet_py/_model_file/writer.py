@@ -29,7 +29,7 @@ def to_document(fit: Fit) -> dict[str, Any]:
         "activation": _built_in("act_fct", network.act_fct),
         "output_activation": _built_in("output_act_fct", network.output_act_fct),
         "error_function": _built_in("err_fct", network.err_fct),
-        "columns": [{"name": name, "type": kind} for name, kind in coding.columns.items()],
+        "columns": [_column(name, kind) for name, kind in coding.columns.items()],
         "factors": [
             {"name": name, "value": _tree(name, factor.value), "levels": list(factor.levels)}
             for name, factor in coding.factors.items()
@@ -44,6 +44,12 @@ def to_document(fit: Fit) -> dict[str, Any]:
         "fixed": [] if network.fixed is None else (np.flatnonzero(network.fixed) + 1).tolist(),
         "repetitions": [_repetition(run) for run in fit.runs],
     }
+
+
+def _column(name: str, kind: str) -> dict[str, object]:
+    if kind == "naive":
+        return {"name": name, "type": "datetime", "naive": True}
+    return {"name": name, "type": kind}
 
 
 def _cannot_hold(what: str) -> ValueError:

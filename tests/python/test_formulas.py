@@ -138,6 +138,18 @@ def test_dates_are_days_and_times_are_seconds(untrained):
     assert (fit.predict(data[1:], all_units=True)[0] == fit.covariate[1:]).all()
 
 
+@pytest.mark.parametrize(("trained", "given"), [("Etc/GMT-1", None), (None, "Etc/GMT-1")])
+def test_times_with_and_without_a_zone_do_not_mix(untrained, tmp_path, trained, given):
+    times = pd.to_datetime(["2020-01-01 01:00", "2020-01-02 03:00"])
+    data = pd.DataFrame({"y": [0, 1], "t": times.tz_localize(trained)})
+    fit = untrained("y ~ t", data)
+    fit.save(tmp_path / "model.json")
+    for model in fit, load(tmp_path / "model.json"):
+        assert (model.predict(data) == fit.runs[0].net_result).all()
+        with pytest.raises(TypeError, match=r"'t' .* time zone"):
+            model.predict(data.assign(t=times.tz_localize(given)))
+
+
 def test_a_formula_may_list_thousands_of_columns(untrained):
     names = [f"x{j}" for j in range(3000)]
     data = pd.DataFrame(np.eye(2, 3001), columns=["y", *names])
