@@ -38,6 +38,17 @@ def _predictions(rows: int, calls: int) -> tuple[float, float, float]:
     return theirs, in_r, in_python
 
 
+def _cost_of_threads_in_forks() -> float:
+    call = generated("", 4000, (20, 8, 1), True, 1).call() | {"threshold": 0, "stepmax": 10_000}
+    del call["linear_output"]
+    rounds = [
+        [r("timed_in_forks")(as_r(call | {"threads": threads}), 1)[0] for threads in (None, 1)]
+        for _ in range(ROUNDS)
+    ]
+    by_default, on_one = map(median, zip(*rounds, strict=True))
+    return float(by_default / on_one)
+
+
 def _seconds_to_run(*command: str) -> float:
     return median(timed(lambda: subprocess.run(command, check=True))[0] for _ in range(5))
 
@@ -56,6 +67,8 @@ def run_around() -> None:
     fixed = (1.0, np.ones(10))
     seconds, result = timed(lambda: minimize(lambda _: fixed, np.zeros(10), "rprop+", stepmax=1e5))
     print(f"\n`minimize` adds {duration(seconds / result.nfev)} a step to its objective.")
+    cost = times(_cost_of_threads_in_forks())
+    print(f"With every core taken by `mclapply`, default threads take {cost} one thread's time.")
     r_alone = _seconds_to_run("Rscript", "-e", "invisible(0)")
     library = _seconds_to_run("Rscript", "-e", "library(neuralnetc)") - r_alone
     python_alone = _seconds_to_run(sys.executable, "-c", "import numpy")

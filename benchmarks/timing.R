@@ -62,3 +62,10 @@ gradient_histories <- function(fit) {
 describe_r <- function() {
   paste0("R ", getRversion(), ", neuralnet ", utils::packageVersion("neuralnet"))
 }
+
+# Four fits in forked workers, one worker for each core, so that threads find no core free.
+timed_in_forks <- function(arguments, seed) {
+  fit <- function(i) timed_fit("neuralnetc", arguments, seed, 1)$seconds
+  work <- function() parallel::mclapply(1:4, fit, mc.cores = parallel::detectCores())
+  timed(work, 1)$seconds
+}
