@@ -60,7 +60,7 @@ class Reference:
         self._r_frame = as_r(self.frame)
         self.attempt = self._attempt()
         if call.kind == "last step":
-            call.arguments["stepmax"] = self.steps
+            call.arguments["stepmax"] = max(1, self.steps)  # a run that diverges reports none
             self.attempt = self._attempt()
 
     def _attempt(self):
