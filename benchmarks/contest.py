@@ -16,6 +16,7 @@ from .workloads import R_FILE
 
 Call = dict[str, Any]  # the Python package's arguments
 ROUNDS = 3
+OUR_CALLS_A_ROUND = 3  # they are short, so one hiccup of the machine would be much of a call
 _OURS_ALONE = ("threads", "control")
 
 
@@ -75,16 +76,17 @@ def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
     for _ in range(ROUNDS):
         seconds, real = fit_in_r("neuralnet", call, calls)
         times["neuralnet"].append(seconds)
-        seconds, ours = fit_in_r("neuralnetc", call, calls)
-        times["r"].append(seconds)
-        if not r("same_fits")(real, ours)[0]:
-            raise DifferentBytes(f"from R, with {call}")
-        if in_python:
-            with bridge.r_arithmetic():
-                seconds, fitted = timed(lambda: fit_in_python(call), calls)
-            times["python"].append(seconds)
-            if not _python_agrees(real, *fitted):
-                raise DifferentBytes(f"from Python, with {call}")
+        for _ in range(OUR_CALLS_A_ROUND):
+            seconds, ours = fit_in_r("neuralnetc", call, calls)
+            times["r"].append(seconds)
+            if not r("same_fits")(real, ours)[0]:
+                raise DifferentBytes(f"from R, with {call}")
+            if in_python:
+                with bridge.r_arithmetic():
+                    seconds, fitted = timed(lambda: fit_in_python(call), calls)
+                times["python"].append(seconds)
+                if not _python_agrees(real, *fitted):
+                    raise DifferentBytes(f"from Python, with {call}")
     steps, fallbacks = map(int, r("step_counts")(ours))
     python = median(times["python"]) if in_python else None
     return Result(median(times["neuralnet"]), median(times["r"]), python, steps, fallbacks)
