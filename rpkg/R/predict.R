@@ -33,10 +33,11 @@ predict.neuralnetc <- function(object, newdata, rep = 1, all.units = FALSE,
 
 compute <- function(x, covariate, rep = 1) {
   check_fit(x, "x", "nn")
-  layers <- predict.neuralnetc(x, covariate, rep, all.units = TRUE)
-  last <- length(layers)
-  for (i in seq_len(last - 1L)) layers[[i]] <- cbind(1, layers[[i]])
-  list(neurons = layers[-last], net.result = layers[[last]])
+  # cbind() names a time series' columns after the text `pred[[i]]`, as it does in neuralnet.
+  pred <- predict.neuralnetc(x, covariate, rep, all.units = TRUE)
+  last <- length(pred)
+  for (i in seq_len(last - 1L)) pred[[i]] <- cbind(1, pred[[i]])
+  list(neurons = pred[-last], net.result = pred[[last]])
 }
 
 check_fit <- function(fit, name, class = "neuralnetc") {

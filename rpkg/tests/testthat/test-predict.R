@@ -88,3 +88,13 @@ test_that("data under another name is refused, not swapped for the training data
   expect_error(predict(fit, data = infert[1:3, ]), "'data'.*'newdata'")
   expect_error(predict(fit, new_data = infert[1:3, ]), "'new_data'")
 })
+
+test_that("compute() on a time series has neuralnet's bytes", {
+  series <- ts(data.matrix(infert[1:9, c("parity", "induced", "age")]))
+  results <- lapply(c("neuralnet", "neuralnetc"), function(package) {
+    set.seed(1)
+    fit <- getExportedValue(package, "neuralnet")(age ~ parity + induced, series, threshold = 1e6)
+    getExportedValue(package, "compute")(fit, series)
+  })
+  expect_identical(results[[2]], results[[1]])
+})
