@@ -6,6 +6,8 @@ channels:
 dependencies:
   - python=3.12
   - pip
+  - pip:
+      - import-linter
   - setuptools
   - python-build
   - cffi
@@ -44,3 +46,17 @@ dependencies:
   - r-tibble
   - r-data.table
   - r-remotes
+  - r-bit64
+  - r-haven
+  - r-iml
+  - r-plotmo
+  - r-rocr
+  - r-mlr3
+  - r-recipes
+  - r-tune
+  - r-nnet
+  - r-ranger
+  - r-kernlab
+  - r-mlbench
+  - r-modeldata
+  - actionlint
