@@ -6,7 +6,7 @@ PROBEN1 ?= $(wildcard ../shared/proben1)
 RUN = scripts/run $(BLAS)
 PYTEST = python -m pytest -q -n 2
 BENCH = $(RUN) python -m benchmarks $(if $(PROBEN1),--data $(PROBEN1))
-CORE = $(wildcard csrc/*.[ch] csrc/*/*.[ch])
+CORE = $(wildcard csrc/*.h csrc/*/*.[ch] csrc/*/*/*.[ch])
 C_FILES = $(CORE) $(wildcard rpkg/src/*.[ch] tests/core/*.[ch] benchmarks/*.c)
 R_PACKAGE = $(shell find rpkg -type f ! -name '*.o' ! -name '*.so' ! -path 'rpkg/tests/*')
 

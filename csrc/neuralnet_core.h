@@ -216,9 +216,9 @@ typedef struct {
 
 typedef struct {
   nn_loss_kind kind;
-  /* For NN_CUSTOM_LOSS: gives the summed `error` or the `slopes`; the other is NULL. */
-  bool (*apply)(void *context, const double *outputs, double *error, double *slopes, size_t rows,
-                size_t columns);
+  /* For NN_CUSTOM_LOSS: gives each element's error in `terms`, or `slopes`; the other is NULL. */
+  bool (*apply)(void *context, const double *outputs, const double *targets, double *terms,
+                double *slopes, size_t rows, size_t columns);
   void *context;
 } nn_loss;
 
@@ -236,6 +236,7 @@ typedef struct {
   nn_arithmetic arithmetic;
   size_t rows;
   nn_table inputs, targets;
+  const double *case_weights; /* NULL, or a factor for each row's error */
   /* Optional. Called about every 50 ms during long work; returns false to stop it. */
   bool (*poll)(void *context);
   void *poll_context;
@@ -249,16 +250,16 @@ bool nn_find_non_finite(nn_table table, size_t rows, size_t columns, size_t *row
 nn_status nn_predict(const nn_problem *problem, const double *weights, double *const *layers,
                      nn_message *message);
 
-typedef struct nn_network nn_network;
+typedef struct nn_trainer nn_trainer;
 
 /* Copies the two structs; all that the problem points to is borrowed. Runs trained on the network
  * must have these settings' algorithm and options. Where neuralnet has no such algorithm or
  * activation, the host's arithmetic is set aside, so that every host gives the same bytes. */
-nn_status nn_network_create(const nn_problem *problem, const nn_settings *settings,
-                            nn_network **network, nn_message *message);
-void nn_network_free(nn_network *network);
+nn_status nn_trainer_create(const nn_problem *problem, const nn_settings *settings,
+                            nn_trainer **network, nn_message *message);
+void nn_trainer_free(nn_trainer *network);
 /* Whether some target lies beyond what the output activation can reach. */
-bool nn_network_targets_out_of_range(const nn_network *network);
+bool nn_trainer_targets_out_of_range(const nn_trainer *network);
 
 /* The cores that this process may use, at most OMP_NUM_THREADS and OMP_THREAD_LIMIT. */
 size_t nn_default_threads(void);
@@ -266,7 +267,7 @@ size_t nn_default_threads(void);
 /* Advances each unfinished run by at most `steps` evaluations (INFINITY: to its end) on at most
  * `threads` threads. Results do not depend on either number. After NN_STOPPED the runs can go on.
  */
-nn_status nn_train(nn_network *network, nn_run *const *runs, size_t run_count, double steps,
+nn_status nn_train(nn_trainer *network, nn_run *const *runs, size_t run_count, double steps,
                    size_t threads, nn_message *message);
 
 typedef struct {
@@ -277,7 +278,7 @@ typedef struct {
 
 /* Evaluates `weights` on the training data. `outputs` is rows x outputs. `generalized_weights` is
  * NULL or rows x (inputs x outputs), one output after another. */
-nn_status nn_describe(nn_network *network, const double *weights, double *outputs,
+nn_status nn_describe(nn_trainer *network, const double *weights, double *outputs,
                       double *generalized_weights, nn_summary *summary, nn_message *message);
 
 #endif

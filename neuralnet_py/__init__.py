@@ -1,13 +1,13 @@
 """R's neuralnet for Python: the same bytes, many times sooner."""
 
-from ._fit import Fit, NotConvergedError
-from ._minimize import OptimizeResult, minimize
-from ._model_file.fields import ModelFileError
-from ._model_file.reader import load
-from ._run import Run
-from ._settings import Option, algorithms, kernels
-from ._train import neuralnet, train
-from ._warnings import ConvergenceWarning, FitWarning
+from ._model.file.fields import ModelFileError
+from ._model.file.reader import load
+from ._model.run import Run
+from ._native.settings import Option, algorithms, kernels
+from ._support.warnings import ConvergenceWarning, FitWarning
+from ._training.fit import Fit, NotConvergedError
+from ._training.minimize import OptimizeResult, minimize
+from ._training.train import neuralnet, train
 
 __all__ = [
     "ConvergenceWarning",

@@ -15,7 +15,8 @@ LIBM = "exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh cosh tanh
 DECLARATIONS = """
 extern "Python" bool poll_signals(void *);
 extern "Python" bool apply_activation(void *, double *, double *, size_t, size_t);
-extern "Python" bool apply_loss(void *, const double *, double *, double *, size_t, size_t);
+extern "Python" bool apply_loss(void *, const double *, const double *, double *, double *,
+                                size_t, size_t);
 void map_power(double *values, const double *exponents, size_t count);
 void point_to_columns(const double **columns, size_t count, const double *first, ptrdiff_t step);
 """

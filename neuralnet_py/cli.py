@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ._optional import extra
+from ._support.optional import extra
 from .reproduce.proben1 import DataFileError
 
 EXPERIMENTS = {

@@ -9,21 +9,21 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from . import _arguments
-from ._coding import Coding, Response
-from ._core import ACTIVATIONS, Flags, Floats
-from ._early_stopping import best_step, hold_out, validation_errors
-from ._fit import Fit
-from ._functions import Function, check_function
-from ._job import Job, Start, Trainer
-from ._labels import Codes, label
-from ._network import Network
-from ._optional import extra
-from ._run import Run, lowest_error
-from ._schedule import Schedule
-from ._settings import Control, Pair, Settings
-from ._starts import Layout
-from ._warnings import warn
+from ._design.coding import Coding, Response
+from ._design.labels import Codes, label
+from ._model.run import Run, lowest_error
+from ._native.core import ACTIVATIONS, Flags, Floats
+from ._native.functions import Function, check_function
+from ._native.job import Job, Start, Trainer
+from ._native.network import Network
+from ._native.settings import Control, Pair, Settings
+from ._native.starts import Layout
+from ._support import arguments as _arguments
+from ._support.optional import extra
+from ._support.warnings import warn
+from ._training.early_stopping import best_step, hold_out, validation_errors
+from ._training.fit import Fit
+from ._training.schedule import Schedule
 
 with extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin

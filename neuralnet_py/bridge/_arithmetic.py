@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
-from .. import _host
 from .._cffi import ffi, lib
+from .._native import host as _host
 from ._session import r_code, rinterface
 from ._values import as_r, from_r_value
 

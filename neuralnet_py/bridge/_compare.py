@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import _arguments
-from .._fit import Fit
-from .._train import neuralnet
-from .._warnings import ConvergenceWarning, FitWarning
+from .._support import arguments as _arguments
+from .._support.warnings import ConvergenceWarning, FitWarning
+from .._training.fit import Fit
+from .._training.train import neuralnet
 from ._arithmetic import r_arithmetic
 from ._fields import field_agreement, same_bytes
 from ._session import interruptible, r_code, rinterface

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._fit import Fit
+from .._training.fit import Fit
 
 
 def same_bytes(a: Any, b: Any) -> bool:

@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import _host, load
-from .._coding import Coding, Response
-from .._core import Pointer
-from .._fit import Fit, NotConvergedError
-from .._job import Job
-from .._network import Network
-from .._run import Run
-from .._settings import Settings
-from .._starts import Layout
-from .._table import Matrix
+from .. import load
+from .._design.coding import Coding, Response
+from .._model.run import Run
+from .._native import host as _host
+from .._native.core import Pointer
+from .._native.job import Job
+from .._native.network import Network
+from .._native.settings import Settings
+from .._native.starts import Layout
+from .._native.table import Matrix
+from .._training.fit import Fit, NotConvergedError
 from ._arithmetic import r_host
 from ._session import r_code, r_function, rinterface
 from ._values import from_r_value

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._coding import Coding
-from .._core import Floats
-from .._fit import Fit
-from .._network import Network
+from .._design.coding import Coding
+from .._native.core import Floats
+from .._native.network import Network
+from .._training.fit import Fit
 from ._session import has_package, r_code, r_function
 from ._values import as_r, r_list, row_names
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .._data import Data
-from .._labels import label
+from .._design.data import Data
+from .._design.labels import label
 from ._session import r_code, rinterface
 
 _NA_INTEGER = np.iinfo(np.int32).min

@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .._core import Floats
-from .._minimize import OptimizeResult, minimize
+from .._native.core import Floats
+from .._training.minimize import OptimizeResult, minimize
 from .report import Claim, Report
 from .training import is_accepted
 

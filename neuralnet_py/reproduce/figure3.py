@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from tqdm import tqdm
 
 from .. import bridge
-from .._run import Run
+from .._model.run import Run
 from .report import Claim, Report
 from .training import train_runs
 

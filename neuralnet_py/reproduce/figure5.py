@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .._core import Floats
+from .._native.core import Floats
 from .proben1 import DataFileError, Dataset, read_proben1
 from .report import Claim, Report
 from .training import SEED, is_accepted, train_runs

@@ -9,8 +9,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .._core import Floats
-from .._minimize import minimize
+from .._native.core import Floats
+from .._training.minimize import minimize
 from . import xop
 from .report import Claim, Report
 from .training import SEED, train_runs

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from .._run import Run
-from .._train import train
-from .._warnings import FitWarning
+from .._model.run import Run
+from .._support.warnings import FitWarning
+from .._training.train import train
 
 SEED = 1  # of every experiment's random start weights
 

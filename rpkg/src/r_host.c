@@ -34,10 +34,9 @@ static bool poll_r(void *jump) { return without_jumping(check_interrupt, NULL, j
 
 typedef struct {
   const r_closure *closure;
-  const double *argument;
+  const double *argument, *targets; /* an activation has no targets */
   size_t rows, columns;
   double *values, *slopes; /* either may be NULL */
-  size_t value_count;
 } closure_call;
 
 static void copy_result(SEXP result, double *destination, size_t count) {
@@ -45,29 +44,36 @@ static void copy_result(SEXP result, double *destination, size_t count) {
   memcpy(destination, REAL_RO(result), count * sizeof *destination);
 }
 
+static SEXP matrix_or_null(const closure_call *call, const double *values) {
+  if (!values) return R_NilValue;
+  SEXP matrix = Rf_allocMatrix(REALSXP, (int)call->rows, (int)call->columns);
+  memcpy(REAL(matrix), values, call->rows * call->columns * sizeof *values);
+  return matrix;
+}
+
 static SEXP call_closure(void *data) {
   const closure_call *call = data;
   size_t count = call->rows * call->columns;
-  SEXP argument = PROTECT(Rf_allocMatrix(REALSXP, (int)call->rows, (int)call->columns));
-  memcpy(REAL(argument), call->argument, count * sizeof(double));
+  SEXP argument = PROTECT(matrix_or_null(call, call->argument));
+  SEXP targets = PROTECT(matrix_or_null(call, call->targets));
   SEXP with_slopes = PROTECT(Rf_ScalarLogical(call->slopes != NULL));
-  SEXP code = PROTECT(Rf_lang3(call->closure->function, argument, with_slopes));
+  SEXP code = PROTECT(Rf_lang4(call->closure->function, argument, with_slopes, targets));
   SEXP results = PROTECT(Rf_eval(code, R_BaseEnv));
-  if (call->values) copy_result(VECTOR_ELT(results, 0), call->values, call->value_count);
+  if (call->values) copy_result(VECTOR_ELT(results, 0), call->values, count);
   if (call->slopes) copy_result(VECTOR_ELT(results, 1), call->slopes, count);
-  UNPROTECT(4);
+  UNPROTECT(5);
   return R_NilValue;
 }
 
 static bool apply_activation(void *context, double *values, double *slopes, size_t rows,
                              size_t columns) {
-  closure_call call = {context, values, rows, columns, values, slopes, rows * columns};
+  closure_call call = {context, values, NULL, rows, columns, values, slopes};
   return without_jumping(call_closure, &call, call.closure->jump);
 }
 
-static bool apply_loss(void *context, const double *outputs, double *error, double *slopes,
-                       size_t rows, size_t columns) {
-  closure_call call = {context, outputs, rows, columns, error, slopes, 1};
+static bool apply_loss(void *context, const double *outputs, const double *targets, double *terms,
+                       double *slopes, size_t rows, size_t columns) {
+  closure_call call = {context, outputs, targets, rows, columns, terms, slopes};
   return without_jumping(call_closure, &call, call.closure->jump);
 }
 

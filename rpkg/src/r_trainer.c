@@ -6,7 +6,7 @@
 typedef struct {
   nn_settings settings;
   nn_layout *layout;
-  nn_network *network;
+  nn_trainer *network;
   nn_run **runs;
   size_t run_count, repetitions, rows, inputs, outputs;
   const double **columns; /* the inputs', then the targets' */
@@ -24,7 +24,7 @@ static void finalize(SEXP handle) {
   trainer *self = R_ExternalPtrAddr(handle);
   if (!self) return;
   drop_runs(self);
-  nn_network_free(self->network);
+  nn_trainer_free(self->network);
   nn_layout_free(self->layout);
   R_Free(self->columns);
   R_Free(self);
@@ -80,7 +80,7 @@ SEXP trainer_open(SEXP job, SEXP exp_is_linear) {
   lend_host(&problem, &self->closures, functions, exp_is_linear, jump);
   lend_loss(&problem, &self->closures, list_element(functions, "loss"), jump);
   nn_message message;
-  nn_status status = nn_network_create(&problem, &self->settings, &self->network, &message);
+  nn_status status = nn_trainer_create(&problem, &self->settings, &self->network, &message);
   raise_failure(status, &message, jump);
   UNPROTECT(3);
   return handle;
@@ -104,7 +104,7 @@ SEXP trainer_layout(SEXP handle) {
   const bool *fixed = nn_layout_fixed(self->layout);
   for (size_t i = 0; i < count; i++)
     if (fixed[i]) *position++ = (int)i + 1;
-  SET_VECTOR_ELT(layout, 2, Rf_ScalarLogical(nn_network_targets_out_of_range(self->network)));
+  SET_VECTOR_ELT(layout, 2, Rf_ScalarLogical(nn_trainer_targets_out_of_range(self->network)));
   UNPROTECT(1);
   return layout;
 }

@@ -1,8 +1,8 @@
 # Builds the core's tests in one flavour: make -f tests/core/Makefile OUT=DIR [CC=] [FLAVOUR=]
 FLAVOUR ?= -O2
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Werror
-CORE = $(wildcard csrc/*.c csrc/*/*.c)
-HEADERS = $(wildcard csrc/*.h csrc/*/*.h tests/core/*.h)
+CORE = $(wildcard csrc/*/*.c csrc/*/*/*.c)
+HEADERS = $(wildcard csrc/*.h csrc/*/*.h csrc/*/*/*.h tests/core/*.h)
 objects = $(patsubst %.c,$(OUT)/%.o,$(1))
 
 $(OUT)/run: $(call objects,$(CORE) $(wildcard tests/core/*.c))

@@ -101,7 +101,7 @@ nn_settings settings_for(const char *algorithm, double stepmax, const char *pass
 
 nn_status start_fit(const example *e, const nn_settings *settings, fit *f) {
   *f = (fit){0};
-  nn_status status = nn_network_create(&e->problem, settings, &f->network, &message);
+  nn_status status = nn_trainer_create(&e->problem, settings, &f->network, &message);
   for (; status == NN_OK && f->count < e->repetitions; f->count++) {
     status = nn_run_create(settings, e->weight_count, e->starts + f->count * e->weight_count,
                            nn_layout_fixed(e->layout), &f->runs[f->count], &message);
@@ -118,7 +118,7 @@ fit train(const example *e, const nn_settings *settings, size_t threads) {
 
 void free_fit(fit f) {
   for (size_t i = 0; i < f.count; i++) nn_run_free(f.runs[i]);
-  nn_network_free(f.network);
+  nn_trainer_free(f.network);
 }
 
 static bool same_values(const double *a, const double *b, size_t count) {

@@ -2,7 +2,7 @@
  * refused, and the fast pass must keep its bound. libFuzzer calls this, and so does test_fuzz.c. */
 #include "fuzz_target.h"
 
-#include "../../csrc/base.h"
+#include "../../csrc/support/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +74,7 @@ static bool read_starts(source *s, nn_layout *layout, double *starts) {
   return true;
 }
 
-static void restore_damaged(source *s, nn_network *network, const nn_run *saved, nn_run *run) {
+static void restore_damaged(source *s, nn_trainer *network, const nn_run *saved, nn_run *run) {
   size_t size = nn_run_state_size(saved);
   double *state = malloc(size * sizeof *state);
   nn_run_save(saved, state);
@@ -95,22 +95,22 @@ static void fit(source *s, const nn_problem *problem, nn_settings settings, cons
   layers[nn_layout_layer_count(problem->layout) - 1] = outputs;
   accepted(s, nn_predict(problem, start, layers, &s->message));
 
-  nn_network *network = NULL;
+  nn_trainer *network = NULL;
   nn_run *run = NULL, *again = NULL;
   nn_summary summary;
-  if (accepted(s, nn_network_create(problem, &settings, &network, &s->message)) &&
+  if (accepted(s, nn_trainer_create(problem, &settings, &network, &s->message)) &&
       accepted(s, nn_run_create(&settings, weights, start, fixed, &run, &s->message))) {
     accepted(s, nn_train(network, &run, 1, MOST_STEPS, 1, &s->message));
     accepted(
         s, nn_describe(network, nn_run_weights(run), outputs, generalized, &summary, &s->message));
-    nn_network_targets_out_of_range(network);
+    nn_trainer_targets_out_of_range(network);
     settings.stepmax += MOST_STEPS;
     accepted(s, nn_run_create(&settings, weights, start, fixed, &again, &s->message));
     restore_damaged(s, network, run, again);
     nn_run_tell(again, argument(s, 3), start);
     fuzz_fits++;
   }
-  nn_run_free(run), nn_run_free(again), nn_network_free(network);
+  nn_run_free(run), nn_run_free(again), nn_trainer_free(network);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {

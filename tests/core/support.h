@@ -2,7 +2,7 @@
 #ifndef NN_TEST_SUPPORT_H
 #define NN_TEST_SUPPORT_H
 
-#include "../../csrc/base.h"
+#include "../../csrc/support/base.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +56,7 @@ example *make_example(recipe r);
 void free_example(example *e);
 
 typedef struct {
-  nn_network *network;
+  nn_trainer *network;
   nn_run *runs[MOST_RUNS];
   size_t count;
 } fit;

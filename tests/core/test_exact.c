@@ -1,7 +1,7 @@
 /* The exact pass's vector code against the plain loops that it must equal. */
 #include "support.h"
 
-#include "../../csrc/exact/products.h"
+#include "../../csrc/evaluate/exact/products.h"
 
 static double awkward_value(void) {
   const double special[] = {0, -0.0, INFINITY, -INFINITY, NAN, 0x1p-26, -0x1p-26, 40, -710, 1e300};

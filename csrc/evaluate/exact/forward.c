@@ -1,0 +1,163 @@
+#include "forward.h"
+
+#include "../../model/problem.h"
+#include "../../support/table.h"
+
+/* Not a power of two, so that columns do not fall on the same cache sets. */
+enum { BLOCK_ROWS = 480, MOST_CACHED_VALUES = 1 << 16 };
+
+static size_t choose_block_rows(const nn_forward *forward) {
+  const nn_problem *problem = forward->problem;
+  size_t columns = problem->layout->sizes[0] + problem->layout->unit_count;
+  bool whole = nn_problem_has_callback(problem) || !nn_algebra_is_built_in(&forward->algebra) ||
+               problem->rows <= MOST_CACHED_VALUES / columns;
+  return whole ? problem->rows : nn_min_size(BLOCK_ROWS, problem->rows);
+}
+
+void nn_forward_init(nn_forward *forward, const nn_problem *problem, nn_algebra algebra,
+                     bool goes_back, nn_arena *arena) {
+  const nn_layout *layout = problem->layout;
+  *forward = (nn_forward){.problem = problem, .algebra = algebra};
+  size_t rows = forward->block_rows = choose_block_rows(forward);
+  forward->values = nn_arena_take(arena, layout->layer_count + 1, sizeof(double *));
+  if (goes_back) forward->slopes = nn_arena_take(arena, layout->layer_count, sizeof(double *));
+  for (size_t l = 0; l < layout->layer_count && !arena->failed; l++) {
+    forward->values[l + 1] = nn_arena_matrix(arena, rows, layout->sizes[l + 1] + 1);
+    if (goes_back && nn_activation_of(problem, l)->kind == NN_CUSTOM) {
+      forward->slopes[l] = nn_arena_matrix(arena, rows, layout->sizes[l + 1]);
+    }
+  }
+  if (arena->failed) return;
+  size_t columns = layout->sizes[0] + 1;
+  bool shares = goes_back && nn_is_huge(layout, rows);
+  forward->values[0] =
+      nn_arena_matrix(arena, rows, shares ? nn_max_size(columns, layout->widest) : columns);
+  if (goes_back)
+    forward->scratch = shares ? forward->values[0] : nn_arena_matrix(arena, rows, layout->widest);
+}
+
+void nn_forward_set_matprod(nn_forward *forward, nn_matprod matprod) {
+  forward->algebra.arithmetic.matprod = matprod;
+  forward->block_rows = choose_block_rows(forward);
+}
+
+static void fill_ones(const nn_forward *forward, size_t l) {
+  for (size_t row = 0; row < forward->rows; row++) forward->values[l][row] = 1;
+}
+
+static void copy_inputs(const nn_forward *forward) {
+  const nn_problem *problem = forward->problem;
+  fill_ones(forward, 0);
+  nn_table_copy(problem->inputs, forward->first, forward->rows, problem->layout->sizes[0],
+                forward->values[0] + forward->rows, forward->rows);
+}
+
+void nn_forward_restore_inputs(const nn_forward *forward) {
+  if (forward->scratch == forward->values[0]) copy_inputs(forward);
+}
+
+static void load_block(nn_forward *forward, size_t first) {
+  const nn_layout *layout = forward->problem->layout;
+  size_t rows = nn_min_size(forward->block_rows, forward->problem->rows - first);
+  bool is_resized = rows != forward->rows;
+  if (first == forward->first && !is_resized) {
+    nn_forward_restore_inputs(forward);
+    return;
+  }
+  forward->first = first;
+  forward->rows = rows;
+  for (size_t l = 1; l < layout->layer_count && is_resized; l++) fill_ones(forward, l);
+  copy_inputs(forward);
+  forward->inputs_far_from_overflow =
+      !nn_algebra_is_built_in(&forward->algebra) &&
+      nn_is_far_from_overflow(&forward->algebra, forward->values[0], rows * (layout->sizes[0] + 1));
+}
+
+static void apply_built_in(const nn_forward *forward, nn_activation_kind kind, double *z,
+                           size_t count) {
+  if (kind == NN_LOGISTIC) {
+    forward->algebra.kernel->logistic(z, count,
+                                      forward->algebra.arithmetic.exp_is_linear_near_zero);
+  }
+  for (size_t i = 0; kind == NN_TANH && i < count; i++) z[i] = tanh(z[i]);
+  for (size_t i = 0; kind == NN_RELU && i < count; i++) z[i] = nn_max(0, z[i]);
+  for (size_t i = 0; kind == NN_SOFTPLUS && i < count; i++) {
+    z[i] = nn_max(0, z[i]) + log1p(exp(-fabs(z[i])));
+  }
+}
+
+static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
+  enum { BETWEEN_POLLS = 1 << 18 };
+  const nn_activation *activation = nn_activation_of(forward->problem, l);
+  double *z = nn_forward_outputs(forward, l);
+  size_t units = forward->problem->layout->sizes[l + 1], count = forward->rows * units;
+  if (activation->kind == NN_CUSTOM) {
+    double *slopes = forward->slopes ? forward->slopes[l] : NULL;
+    return activation->apply(activation->context, z, slopes, forward->rows, units);
+  }
+  for (size_t at = 0, size; at < count; at += size) {
+    size = nn_min_size(BETWEEN_POLLS, count - at);
+    apply_built_in(forward, activation->kind, z + at, size);
+    if (!nn_pace(pacer, 50 * size)) return false;
+  }
+  return true;
+}
+
+bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, nn_pacer *pacer) {
+  const nn_layout *layout = forward->problem->layout;
+  load_block(forward, first);
+  for (size_t l = 0; l < layout->layer_count; l++) {
+    nn_matrix layer = {weights + layout->first_weight[l], layout->sizes[l] + 1,
+                       layout->sizes[l + 1], false};
+    if (!nn_pace(pacer, forward->rows * layer.rows * layer.columns)) return false;
+    nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer,
+               nn_forward_outputs(forward, l));
+    if (!activate(forward, l, pacer)) return false;
+  }
+  return true;
+}
+
+nn_matrix nn_forward_inputs(const nn_forward *forward, size_t l) {
+  return (nn_matrix){forward->values[l], forward->rows, forward->problem->layout->sizes[l] + 1,
+                     l == 0 && forward->inputs_far_from_overflow};
+}
+
+double *nn_forward_outputs(const nn_forward *forward, size_t l) {
+  return forward->values[l + 1] + forward->rows;
+}
+
+void nn_forward_copy_outputs(const nn_forward *forward, size_t l, double *whole) {
+  for (size_t j = 0; j < forward->problem->layout->sizes[l + 1]; j++) {
+    memcpy(whole + j * forward->problem->rows + forward->first,
+           nn_forward_outputs(forward, l) + j * forward->rows, forward->rows * sizeof *whole);
+  }
+}
+
+void nn_forward_times_slope(const nn_forward *forward, size_t l, const double *factors,
+                            double *out) {
+  const double *outputs = nn_forward_outputs(forward, l);
+  size_t count = forward->rows * forward->problem->layout->sizes[l + 1];
+  nn_activation_kind kind = nn_activation_of(forward->problem, l)->kind;
+  switch (kind) {
+    case NN_LINEAR:
+      memmove(out, factors, count * sizeof *out);
+      break;
+    case NN_CUSTOM:
+      for (size_t i = 0; i < count; i++) out[i] = forward->slopes[l][i] * factors[i];
+      break;
+    case NN_SOFTPLUS:
+      for (size_t i = 0; i < count; i++) out[i] = -expm1(-outputs[i]) * factors[i];
+      break;
+    default:
+      forward->algebra.kernel->times_slope(kind, outputs, factors, out, count);
+  }
+}
+
+nn_matrix nn_without_bias(const nn_layout *layout, const double *weights, size_t l, double *out) {
+  size_t inputs = layout->sizes[l], units = layout->sizes[l + 1];
+  for (size_t j = 0; j < units; j++) {
+    memcpy(out + j * inputs, weights + layout->first_weight[l] + j * (inputs + 1) + 1,
+           inputs * sizeof *out);
+  }
+  return (nn_matrix){out, inputs, units, false};
+}

@@ -1,0 +1,120 @@
+/* An update rule, and the pieces that several rules share. Rules see the free weights only. */
+#ifndef NN_RULE_H
+#define NN_RULE_H
+
+#include "../../support/base.h"
+
+#include "../settings.h"
+
+/* All that a rule may remember, so that any run can be saved. */
+typedef struct {
+  double step; /* the number of the evaluation in hand, from 1 */
+  double error, last_error;
+  double first_rate, last_shock;
+  double rejections, shocks, clamped_pivots;
+} nn_rule_scalars;
+
+typedef struct {
+  size_t count;
+  double *weights, *gradient; /* the point just evaluated */
+  double *rates;
+  double *memory; /* of past gradients; starts at 0 */
+  double *anchor; /* weights to go back to */
+  double *move;   /* the rule's answer, which the loop adds; on entry, its last answer */
+  nn_rule_scalars is;
+} nn_rule_state;
+
+/* How much of the gradient decides a step. The less, the more often the fast pass will do. */
+typedef enum {
+  NN_READS_VALUES,
+  NN_READS_SIGNS,
+  NN_READS_PRODUCTS /* signs, and the sign of the product with `memory`, the last gradient */
+} nn_gradient_use;
+
+struct nn_rule {
+  const char *name;
+  bool in_neuralnet; /* so its bytes must be neuralnet's */
+  bool reads_error;
+  nn_gradient_use reads;
+  const nn_option_range *options;
+  size_t option_count;
+  /* Runs once, with the first evaluation in hand. */
+  void (*init)(nn_rule_state *state, const nn_settings *settings);
+  /* Fills `move` and returns NN_RUNNING, or ends the run at `weights`. */
+  nn_outcome (*update)(nn_rule_state *state, const nn_settings *settings);
+
+  /* The rest are optional. */
+  nn_status (*check)(const nn_settings *settings, nn_message *message);
+  /* Whether all gradients within `bound`, given what `reads` names, would take the same step. */
+  bool (*is_decided)(const nn_rule_state *state, const nn_settings *settings, const double *bound);
+  bool (*is_stalled)(const nn_rule_state *state, const nn_settings *settings);
+};
+
+/* A loop whose rounds are independent, so that the compiler can make vector code of it. */
+#ifdef __clang__
+#define NN_EACH_WEIGHT(i, state) for (size_t i = 0, count = (state)->count; i < count; i++)
+#else
+#define NN_EACH_WEIGHT(i, state) _Pragma("GCC ivdep") for (size_t i = 0; i < (state)->count; i++)
+#endif
+
+/* x > 0 ? a : b, without a branch: the signs of gradients are noise to a branch predictor. */
+static inline double nn_if_positive(double x, double a, double b) {
+  typedef union {
+    double value;
+    uint64_t bits;
+  } number;
+  uint64_t mask = (number){x > 0 ? (number){.bits = UINT64_MAX}.value : 0}.bits;
+  return (number){.bits = (mask & (number){a}.bits) | (~mask & (number){b}.bits)}.value;
+}
+
+static inline double nn_if_negative(double x, double a, double b) {
+  return nn_if_positive(-x, a, b);
+}
+static inline double nn_sign(double x) { return nn_if_positive(x, 1, nn_if_negative(x, -1, 0)); }
+
+static inline double nn_shrunk_rate(double rate, const nn_settings *settings) {
+  return nn_max(rate * settings->factor_minus, settings->rate_min);
+}
+
+/* Bailey (2015), Eq. 6. Each limit applies in its own direction only. */
+static inline double nn_adapted_rate(double rate, double agreement, const nn_settings *settings) {
+  double grown = nn_min(rate * settings->factor_plus, settings->rate_max);
+  double shrunk = nn_shrunk_rate(rate, settings);
+  return nn_if_positive(agreement, grown, nn_if_negative(agreement, shrunk, rate));
+}
+
+/* rprop_minus.c */
+void nn_rprop_init(nn_rule_state *state, const nn_settings *settings);
+void nn_rprop_adapt(nn_rule_state *state, const nn_settings *settings);
+void nn_rprop_step(nn_rule_state *state);
+
+/* pivot.c */
+typedef enum { NN_PIVOT_SAG, NN_PIVOT_SLR } nn_pivot_kind;
+enum { NN_GRPROP_PIVOT, NN_GRPROP_DELTA, NN_GRPROP_CORRECT, NN_GRPROP_OPTION_COUNT };
+extern const nn_option_range nn_grprop_options[];
+/* The first smallest |gradient| or rate among nonzero gradients, of which there must be one. */
+size_t nn_pivot(const nn_rule_state *state, nn_pivot_kind kind);
+/* Adapts the rates, picks the pivot, and sums rate x term(gradient) over the other weights. */
+size_t nn_grprop_prepare(nn_rule_state *state, const nn_settings *settings, double (*term)(double),
+                         double *others);
+/* Whether to apply Eq. 3 or 4, given the slope without it. */
+bool nn_grprop_corrects(const nn_settings *settings, double plain_slope);
+
+/* jacobs.c */
+enum {
+  NN_JACOBS_THETA,
+  NN_JACOBS_KAPPA,
+  NN_JACOBS_PHI,
+  NN_JACOBS_MAX_RATE,
+  NN_SHOCKING_MRI,
+  NN_SHOCKING_MRS,
+  NN_SHOCKING_OPTION_COUNT
+};
+extern const nn_option_range nn_jacobs_options[];
+nn_status nn_jacobs_check(const nn_settings *settings, nn_message *message);
+void nn_jacobs_init(nn_rule_state *state, const nn_settings *settings);
+void nn_jacobs_reset(nn_rule_state *state);
+void nn_jacobs_adapt(nn_rule_state *state, const nn_settings *settings);
+void nn_jacobs_step(nn_rule_state *state, const nn_settings *settings);
+
+#endif

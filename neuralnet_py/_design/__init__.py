@@ -1,0 +1,1 @@
+"""Data, labels, formulas and the coding of predictors."""

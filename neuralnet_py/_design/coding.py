@@ -1,0 +1,171 @@
+"""How data becomes a network's inputs, and how its outputs become classes."""
+
+import numbers
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+import numpy as np
+
+from .._native.core import Floats
+from .._native.table import Matrix
+from .._support.arguments import listing
+from .data import SECONDS_A_DAY, Data, Kind, Values, few_numbers
+from .labels import MISSING, Labels
+from .trees import Column, Evaluator, Factor, Tree
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KIND_NAMES = {
+    "number": "numbers",
+    "logical": "logicals",
+    "date": "dates",
+    "datetime": "times with a time zone",
+    "naive": "times without a time zone",
+    "category": "labels",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    names: tuple[str, ...]  # of the inputs
+    inputs: tuple[Tree, ...]
+    columns: dict[str, Kind]  # those that the inputs read; a logical one counts as a number
+    factors: dict[str, Factor] = field(default_factory=dict)
+
+    @classmethod
+    def plain(cls, names: Sequence[str]) -> Self:
+        """Take each input from the numeric column of its name."""
+        return cls(tuple(names), tuple(map(Column, names)), dict.fromkeys(names, "number"))
+
+    @cached_property
+    def _is_plain(self) -> bool:
+        return self.inputs == tuple(map(Column, self.columns)) and all(
+            kind == "number" for kind in self.columns.values()
+        )
+
+    def apply(self, newdata: object) -> Matrix:
+        """Give the inputs for new data, without copying what is right as it is."""
+        if getattr(newdata, "ndim", 0) != 2:
+            newdata = self._as_rows(newdata)
+        if self._is_plain and (matrix := self._shortcut(newdata)) is not None:
+            return matrix
+        data = Data("newdata", newdata)
+        positions = self._locate(data)
+        if self._is_plain and data.holds_numbers:
+            return np.asarray(data.matrix, np.float64)
+        columns = {
+            name: _conform(name, data.read(position), kind)
+            for (name, kind), position in zip(self.columns.items(), positions, strict=True)
+        }
+        evaluator = Evaluator(columns, self.factors, data.rows)
+        return [evaluator.numbers(tree) for tree in self.inputs]
+
+    def _shortcut(self, newdata: Any) -> Floats | None:
+        """On a few rows, reading column by column would take far longer than the network."""
+        if type(newdata) is np.ndarray:
+            fits = newdata.shape[1:] == (len(self.inputs),) and newdata.dtype == np.float64
+            return newdata if fits else None
+        return few_numbers(newdata, self.columns)
+
+    def _locate(self, data: Data) -> Sequence[int]:
+        names = list(self.columns)
+        if data.frame is not None and any(name in data for name in names):
+            return data.locate(names)
+        if data.width != len(names):
+            raise ValueError(
+                f"'newdata' has {data.width} columns, and none is named as a predictor. "
+                f"The model needs {len(names)}: {listing(names)}."
+            )
+        return range(data.width)
+
+    def _as_rows(self, newdata: Any) -> Any:
+        """A vector is one row, unless it is the one column that the model reads."""
+        is_row = len(self.columns) > 1
+        if isinstance(newdata, (list, tuple)):
+            return [newdata] if is_row and newdata and np.isscalar(newdata[0]) else newdata
+        if isinstance(newdata, np.ndarray):
+            is_vector = newdata.ndim == 1 and not newdata.dtype.names
+            return newdata[None, :] if is_row and is_vector else newdata
+        if hasattr(newdata, "iloc"):  # a series
+            labels = newdata.index
+            if not is_row and next(iter(self.columns)) not in labels:
+                return newdata
+            if labels.is_unique:
+                return dict(zip(labels.tolist(), newdata.tolist(), strict=True))
+            return newdata.to_frame().T
+        return [newdata] if isinstance(newdata, (numbers.Real, str)) else newdata
+
+
+def _conform(name: str, values: Values, kind: Kind) -> Floats | Labels:
+    """Read a new column as training read the one of its name."""
+    found, content = values
+    if found == kind or (found, kind) == ("logical", "number"):
+        return content
+    if isinstance(content, Labels):
+        if kind == "number" and content.from_numbers:
+            return np.array([*map(float, content.levels), np.nan])[content.codes]
+    elif kind == "category" and found in ("number", "logical"):
+        return Labels.of_numbers(content, found == "logical")
+    elif (found, kind) == ("date", "naive"):
+        return content * SECONDS_A_DAY
+    elif (found, kind) == ("naive", "date"):
+        return content / SECONDS_A_DAY
+    elif np.isnan(content).all():
+        return content
+    raise TypeError(
+        f"Column {name!r} of 'newdata' holds {_KIND_NAMES[found]}, but the model was trained on "
+        f"{_KIND_NAMES[kind]} there."
+    )
+
+
+@dataclass(frozen=True)
+class Response:
+    names: tuple[str, ...]  # of the outputs
+    kind: Literal["text", "number", "logical"] | None = None  # of the classes, if there are any
+    levels: tuple[str, ...] = ()  # the classes in the response's own order
+    dtype: Any = None  # a categorical response's own, so that predictions compare with it
+    binary: bool = False  # a model file's word that the targets were all 0 or 1
+
+    @property
+    def categories(self) -> Sequence[object]:
+        """The classes that predictions can take. Outputs without classes stand for their own."""
+        if self.dtype is not None:
+            return list(self.dtype.categories)
+        if self.kind is None:
+            return self.names if len(self.names) > 1 else (0, 1)
+        if self.kind == "number":
+            return [int(x) if x.lstrip("-").isdecimal() else float(x) for x in self.levels]
+        return (False, True) if self.kind == "logical" else self.levels
+
+    def probabilities(self, outputs: Floats, index: object) -> "pd.DataFrame":
+        """Luce's rule: each class's share of the outputs, which are first cut off at 0."""
+        import pandas as pd
+
+        scores = self._scores(outputs)
+        shares = np.maximum(scores, 0)
+        empty = np.flatnonzero(~shares.any(axis=1))
+        shares[empty, scores[empty].argmax(axis=1)] = 1
+        totals = np.cumsum(shares, axis=1, dtype=np.longdouble)[:, -1:].astype(np.float64)  # as R
+        return pd.DataFrame(shares / totals, index, list(self.categories))
+
+    def classes(self, outputs: Floats) -> "pd.Categorical":
+        import pandas as pd
+
+        codes = self._scores(outputs).argmax(axis=1)
+        codes[np.isnan(outputs).any(axis=1)] = MISSING
+        return pd.Categorical.from_codes(
+            codes, dtype=self.dtype or pd.CategoricalDtype(self.categories)
+        )
+
+    def _scores(self, outputs: Floats) -> Floats:
+        """Give a column for each class. A lone output is the score of the second of two."""
+        if self.kind in (None, "logical"):
+            return np.hstack([1 - outputs, outputs]) if len(self.names) == 1 else outputs
+        scores = np.full((len(outputs), len(self.levels)), -np.inf)
+        scores[:, Labels(np.arange(len(self.names)), list(self.names)).recode(self.levels)] = (
+            outputs
+        )
+        return scores

@@ -1,0 +1,192 @@
+"""Reading the columns of users' data frames and arrays."""
+
+import math
+import sys
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from .._native.core import Floats
+from .._support.arguments import listing, wrong_type
+from .labels import Labels
+
+Kind = Literal["number", "logical", "date", "datetime", "naive", "category"]
+SECONDS_A_DAY = 86400
+
+_FEW_CELLS = 1000
+_PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
+_NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
+
+
+class Values(NamedTuple):
+    kind: Kind
+    content: Floats | Labels  # logicals are 0 and 1, dates days, and times seconds
+
+
+class Data:
+    """The value of one argument, as columns. An array's are named V1, V2, ... as in R."""
+
+    def __init__(self, argument: str, data: Any, prefix: str = "V") -> None:
+        self.argument = argument
+        self.frame, self.matrix = _frame_or_matrix(argument, data)
+        self.rows, self.width = (self.frame if self.matrix is None else self.matrix).shape
+        self._prefix = prefix
+
+    @property
+    def holds_numbers(self) -> bool:
+        """Whether this is a plain numeric array, which needs no coding."""
+        return self.matrix is not None and self.matrix.dtype.kind in "fiub"
+
+    @property
+    def index(self) -> Any:
+        return None if self.frame is None else self.frame.index
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        if self.frame is None:
+            return tuple(f"{self._prefix}{j + 1}" for j in range(self.width))
+        return tuple(map(str, self.frame.columns.tolist()))
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {name: position for position, name in enumerate(self.names)}
+
+    @cached_property
+    def _counts(self) -> Counter[str]:
+        return Counter(self.names)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def locate(self, wanted: Sequence[str]) -> list[int]:
+        positions = self._positions
+        for name in wanted if len(positions) < self.width else ():
+            if (count := self._counts[name]) > 1:
+                raise ValueError(f"'{self.argument}' has {count} columns named {name!r}.")
+        if missing := [name for name in wanted if name not in positions]:
+            raise ValueError(f"'{self.argument}' has no column {listing(missing)}.")
+        return [positions[name] for name in wanted]
+
+    def read(self, position: int) -> Values:
+        if self.matrix is not None:
+            column = self.matrix[:, position]
+        else:
+            column = self.frame.iloc[:, position].array
+            if type(column).__name__ == "NumpyExtensionArray":
+                column = np.asarray(column)
+        if isinstance(column, np.ndarray) and column.dtype.kind in "fiub":
+            kind: Kind = "logical" if column.dtype.kind == "b" else "number"
+            return Values(kind, column.astype(np.float64, copy=False))
+        return _read_with_pandas(column, f"Column {self.names[position]!r} of '{self.argument}'")
+
+    def describe_row(self, row: int) -> str:
+        name = row if self.frame is None else self.frame.index[row : row + 1].tolist()[0]
+        return f"row {row}" if repr(name) == str(row) else f"row {row} (index {name!r})"
+
+
+def is_frame(data: object) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
+def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:
+    """Take the named columns of one row or a small frame at once, if they are plainly numbers."""
+    if type(data) is dict:
+        row = [data.get(name) for name in wanted]
+        return np.array([row], np.float64) if set(map(type, row)) <= _PLAIN_NUMBERS else None
+    if not is_frame(data) or math.prod(data.shape) > _FEW_CELLS:
+        return None
+    names = data.columns.tolist()
+    positions = {name: position for position, name in enumerate(names)}
+    if len(positions) < len(names) or not all(map(positions.__contains__, wanted)):
+        return None
+    cells = data.to_numpy().take([positions[name] for name in wanted], axis=1)
+    kind = cells.dtype.kind
+    if kind in "fiub" or (kind == "O" and set(map(type, cells.flat)) <= _PLAIN_NUMBERS):
+        return np.asarray(cells, np.float64)
+    return None
+
+
+def _frame_or_matrix(argument: str, data: Any) -> tuple[Any, Any]:
+    if is_frame(data):
+        return data, None
+    if type(data) is not np.ndarray or data.dtype.names:
+        converted = _convert(argument, data)
+        if not isinstance(converted, np.ndarray):
+            return converted, None
+        data = converted
+    if data.ndim not in (1, 2):
+        raise wrong_type(argument, "a data frame, or an array of one or two dimensions", data)
+    return None, data if data.ndim == 2 else data[:, None]
+
+
+def _convert(argument: str, data: Any) -> Any:
+    """Turn whatever else holds a table into a plain array or a pandas frame."""
+    if hasattr(data, "toarray"):
+        raise TypeError(f"'{argument}' is sparse. Pass {argument}.toarray().")
+    if hasattr(data, "to_pandas"):  # Polars and Arrow
+        data = data.to_pandas()
+    try:
+        if isinstance(data, (list, tuple)) and not any(isinstance(r, Mapping) for r in data[:1]):
+            array = np.asarray(data)
+            # NumPy would turn the numbers beside a string into strings.
+            return np.array(data, object) if array.dtype.kind == "U" else array
+        import pandas as pd
+
+        if isinstance(data, Mapping) and all(map(pd.api.types.is_scalar, data.values())):
+            data = [data]
+        frame = pd.DataFrame(dict(data) if isinstance(data, Mapping) else data)
+    except (ValueError, TypeError) as error:
+        raise TypeError(f"'{argument}' is not a data frame or an array: {error}") from None
+    if data is None:
+        raise wrong_type(argument, "a data frame or an array", data)
+    return frame
+
+
+def _read_with_pandas(column: Any, name: str) -> Values:
+    import pandas as pd
+
+    if isinstance(column.dtype, pd.ArrowDtype) and hasattr(column.dtype.pyarrow_dtype, "ordered"):
+        column = column.__arrow_array__().to_pandas().array  # a dictionary is Arrow's categorical
+    if isinstance(column, pd.Categorical):
+        codes = column.codes.astype(np.intp)
+        return Values("category", Labels.of(codes, column.categories.tolist(), column.dtype))
+    series = pd.Series(column, copy=False)
+    found = {"f": "floating", "i": "integer", "u": "integer", "b": "boolean", "M": "datetime"}.get(
+        series.dtype.kind
+    ) or pd.api.types.infer_dtype(series.dropna() if series.dtype == object else series)
+    if found in _NUMERIC or found == "boolean":
+        numbers = series.to_numpy(np.float64, na_value=np.nan)
+        return Values("logical" if found == "boolean" else "number", numbers)
+    if found in ("string", "unicode"):
+        codes, distinct = pd.factorize(series)
+        labels = Labels(codes, list(map(str, distinct)))
+        levels = sorted(labels.levels)
+        return Values("category", Labels(labels.recode(levels), levels))
+    if found in ("date", "datetime", "datetime64"):
+        return _read_times(series)
+    if found.startswith("mixed"):
+        found = "a mix of " + " and ".join(sorted({type(v).__name__ for v in series.dropna()}))
+    raise TypeError(f"{name} holds {found} values. Convert it to numbers, logicals, dates or text.")
+
+
+def _read_times(series: Any) -> Values:
+    """pandas has no type for dates, so times that are all naive midnights count as dates."""
+    import pandas as pd
+
+    times = pd.DatetimeIndex(pd.to_datetime(series.astype(object) if _is_arrow(series) else series))
+    naive = times.tz is None
+    stamps = (times if naive else times.tz_convert(None)).to_numpy()
+    whole = stamps.astype("datetime64[s]")
+    second = np.timedelta64(1, "s")
+    seconds = (whole - np.datetime64(0, "s")) / second + (stamps - whole) / second
+    if naive and not (seconds % SECONDS_A_DAY > 0).any():
+        return Values("date", seconds / SECONDS_A_DAY)
+    return Values("naive" if naive else "datetime", seconds)
+
+
+def _is_arrow(series: Any) -> bool:
+    return hasattr(series.dtype, "pyarrow_dtype")

@@ -1,0 +1,1 @@
+"""A trained model as plain data, and what is made from it."""

@@ -1,0 +1,1 @@
+"""The C core, in Python terms."""

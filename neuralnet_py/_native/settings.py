@@ -1,0 +1,109 @@
+"""An algorithm with its options, as the core takes them."""
+
+import numbers
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from .._cffi import ffi, lib
+from .._support import arguments as _arguments
+from .core import ALGORITHMS, KERNELS, Pointer, call, listed, text
+
+Pair = Sequence[float] | Mapping[str, float]
+Control = Mapping[str, float | str]
+Trace = bool | Literal["weights"]
+
+_PAIRS = {"learningrate_limit": ("min", "max"), "learningrate_factor": ("minus", "plus")}
+
+
+@dataclass
+class Settings:
+    """The user's arguments for the training loop. None stands for the core's default."""
+
+    algorithm: str = "rprop+"
+    threshold: float = 0.01
+    stepmax: float = 1e5
+    learningrate_limit: Pair | None = None
+    learningrate_factor: Pair | None = None
+    learningrate: float | None = None
+    control: Control | None = None
+    trace: Trace = False
+
+    def __post_init__(self) -> None:
+        # Own copies, or a later change to the caller's would alter a resumed run.
+        self.control = _arguments.mapping("control", self.control)
+        for name, keys in _PAIRS.items():
+            if (value := getattr(self, name)) is not None:
+                setattr(self, name, _arguments.pair(name, value, keys))
+
+    def to_core(self) -> Pointer:
+        """Check every field, and give an `nn_settings *`."""
+        core = ffi.new("nn_settings *")
+        call(lib.nn_settings_init, core, _arguments.c_string("algorithm", self.algorithm))
+        core.threshold = _arguments.number("threshold", self.threshold)
+        core.stepmax = _arguments.number("stepmax", self.stepmax)
+        if self.learningrate_limit:
+            core.rate_min, core.rate_max = self.learningrate_limit
+        if self.learningrate_factor:
+            core.factor_minus, core.factor_plus = self.learningrate_factor
+        if self.learningrate is not None:
+            core.learningrate = _arguments.number("learningrate", self.learningrate)
+            if np.isnan(core.learningrate):  # to the core, NaN means that none was given
+                raise ValueError("'learningrate' must be a number, not NaN.")
+        for name, value in (self.control or {}).items():
+            _set_option(core, name, value)
+        core.trace = _trace_kind(self.trace)
+        call(lib.nn_settings_check, core)
+        return core
+
+
+def _set_option(core: Pointer, name: str, value: object) -> None:
+    key = _arguments.c_string("control", name)
+    if isinstance(value, str) and value.isprintable():
+        call(lib.nn_settings_set, core, key, 0, value.encode())
+    elif isinstance(value, (numbers.Real, np.bool_)):
+        number = _arguments.number(name, value + 0)  # a logical counts as 0 or 1, as in R
+        call(lib.nn_settings_set, core, key, number, ffi.NULL)
+    else:
+        raise _arguments.wrong_type("control", f"given a number or a name for {name!r}", value)
+
+
+def _trace_kind(trace: object) -> int:
+    if isinstance(trace, (bool, np.bool_)):
+        return int(lib.NN_TRACE if trace else lib.NN_NO_TRACE)
+    if isinstance(trace, str) and trace == "weights":
+        return int(lib.NN_TRACE_WEIGHTS)
+    raise _arguments.wrong_type("trace", "False, True or 'weights'", trace)
+
+
+@dataclass(frozen=True)
+class Option:
+    """An entry of `control`. `choices` is empty where it is a number."""
+
+    default: float | str
+    choices: tuple[str, ...]
+    help: str
+
+
+def algorithms() -> dict[str, dict[str, Option]]:
+    """List each value of `algorithm` with the options that it takes in `control`."""
+    return {algorithm: _options(algorithm) for algorithm in ALGORITHMS}
+
+
+def _options(algorithm: str) -> dict[str, Option]:
+    core = ffi.new("nn_settings *")
+    call(lib.nn_settings_init, core, algorithm.encode())
+    options = {}
+    for option in listed(partial(lib.nn_settings_option, core)):
+        choices = tuple(map(text, listed(option.choices.__getitem__)))
+        default = choices[0] if choices else option.initial
+        options[text(option.name)] = Option(default, choices, text(option.help))
+    return options
+
+
+def kernels() -> tuple[str, ...]:
+    """List the instruction sets that this processor can train with, best first."""
+    return KERNELS

@@ -1,0 +1,1 @@
+"""Checks of arguments, warnings and other plumbing, which know nothing of networks."""

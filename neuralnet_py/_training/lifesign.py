@@ -1,0 +1,46 @@
+"""neuralnet's training log, in its layout."""
+
+import sys
+import time
+from collections.abc import Sequence
+
+from .._design.labels import label
+from .._model.run import Run
+from .._native.job import Start, Trainer
+
+
+def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float) -> Run:
+    """Train one repetition, with a line every `interval` steps and one at its end."""
+    settings, began = trainer.job.settings, time.perf_counter()
+    hidden = ", ".join(map(str, trainer.job.network.sizes[1:-1])) or "0"
+    heading = (
+        f"hidden: {hidden}    thresh: {label(float(settings.threshold))}    "
+        f"rep: {at + 1:>{len(str(len(starts)))}}/{len(starts)}    steps: "
+    )
+    width = max(len(label(float(settings.stepmax))), len("stepmax"))
+    _say(heading)
+    stepper = trainer.begin(starts[at])
+    while True:
+        trainer.advance([stepper], interval)
+        report = stepper.report()
+        lowest = f"\tmin thresh: {label(report.lowest_threshold)}\n"
+        if stepper.outcome != "running":
+            break
+        _say(f"{label(report.steps):>{width}}{lowest}{' ' * len(heading)}")
+    run = trainer.finish(stepper, starts[at])
+    if run.converged:
+        figures = {"error": run.error, "aic": run.aic, "bic": run.bic}
+        shown = "".join(_figure(key, value) for key, value in figures.items() if value is not None)
+        _say(f"{run.steps:{width}}{shown}\ttime: {time.perf_counter() - began:.2f} secs\n")
+    else:
+        _say(run.outcome + lowest)
+    return run
+
+
+def _figure(name: str, value: float) -> str:
+    """Round to five decimals, and pad with spaces for those that are not shown."""
+    return f"\t{name}: {label(round(value, 5)):<{len(label(round(value, 0))) + 6}}"
+
+
+def _say(text: str) -> None:
+    print(text, end="", file=sys.stderr, flush=True)

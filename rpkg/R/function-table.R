@@ -1,0 +1,116 @@
+# Activation and error functions: as a fit holds them, and as the core takes them.
+
+typed <- function(fun, type) {
+  attr(fun, "type") <- type
+  fun
+}
+
+# The core has its own forms of these. Fits carry them for other packages to call.
+activations <- list(
+  logistic = typed(function(x) 1 / (1 + exp(-x)), "logistic"),
+  tanh = typed(function(x) tanh(x), "tanh"),
+  relu = typed(function(x) ifelse(x > 0, x, 0), "relu"),
+  softplus = typed(function(x) ifelse(x > 0, x, 0) + log1p(exp(-abs(x))), "softplus"),
+  linear = typed(function(x) x, "linear")
+)
+
+losses <- list(
+  sse = typed(function(x, y) 1 / 2 * (y - x)^2, "sse"),
+  ce = typed(function(x, y) -(y * log(x) + (1 - y) * log(1 - x)), "ce")
+)
+
+fit_function <- function(fun, name, built_in) {
+  if (!is.function(fun)) {
+    return(built_in[[check_choice(fun, name, names(built_in))]])
+  }
+  if (is.primitive(fun)) {
+    # A primitive is never copied, so an attribute on it would show in the whole session.
+    name <- sub("^.*Primitive\\(\"(.+)\"\\).*$", "\\1", deparse1(fun))
+    fun <- function_of_x(call(name, quote(x)), baseenv())
+  }
+  typed(fun, "function")
+}
+
+output_function <- function(fit) {
+  own <- attr(fit, "output.act.fct")
+  if (fit$linear.output) activations$linear else if (is.null(own)) fit$act.fct else own
+}
+
+`%||%` <- function(value, default) {
+  if (is.null(value)) default else value
+}
+
+is_custom <- function(fun) {
+  (attr(fun, "type") %||% "function") == "function"
+}
+
+# The core takes a built-in function by name, and a custom one as a closure of a matrix, whether
+# slopes are wanted and any targets, which returns list(values, slopes).
+core_activation <- function(fun, name, for_training = TRUE) {
+  type <- attr(fun, "type")
+  if (!is.null(type) && type != "function") {
+    return(type)
+  }
+  force(name)
+  slope <- if (for_training) derivative(fun, name)
+  both <- if (for_training) fuse(fun, slope)
+  function(x, with_slopes, ...) {
+    if (!with_slopes) {
+      return(list(elementwise(fun(x), x, name), NULL))
+    }
+    results <- both(x)
+    list(elementwise(results[[1L]], x, name), elementwise(results[[2L]], x, name, TRUE))
+  }
+}
+
+has_constant_slope <- function(activation) {
+  is.function(activation) && length(environment(activation)$slope(matrix(0.5, 2L, 2L))) == 1L
+}
+
+core_loss <- function(fun) {
+  if (!is_custom(fun)) {
+    return(attr(fun, "type"))
+  }
+  if (length(formals(fun)) < 2L) refuse("'err.fct' must take the outputs and the targets.")
+  slope <- derivative(fun, "err.fct")
+  function(x, with_slopes, response) {
+    if (with_slopes) {
+      list(NULL, elementwise(slope(x, response), x, "err.fct", constant_ok = TRUE))
+    } else {
+      list(elementwise(fun(x, response), x, "err.fct"), NULL)
+    }
+  }
+}
+
+elementwise <- function(result, x, name, constant_ok = FALSE) {
+  if (is.double(result) && length(result) == length(x)) {
+    return(result)
+  }
+  is_sized <- length(result) == length(x) || (constant_ok && length(result) == 1L)
+  if (!is_sized || !(is.numeric(result) || is.logical(result))) {
+    refuse(
+      "'%s' and its derivative must give a number for each element of a matrix; %s.",
+      name, "use pmax() and ifelse() in place of max() and if"
+    )
+  }
+  rep_len(as.double(result), length(x))
+}
+
+core_functions <- function(fit) {
+  hidden <- core_activation(fit$act.fct, "act.fct")
+  output <- output_function(fit)
+  is_shared <- identical(output, fit$act.fct)
+  list(
+    hidden = hidden,
+    output = if (is_shared) hidden else core_activation(output, "output.act.fct"),
+    loss = core_loss(fit$err.fct)
+  )
+}
+
+# From R 4.6, exp(x) is 1 + x near 0. At this x, the true exponential rounds one place higher.
+# It is a vector because byte code takes another route for a scalar.
+exp_probe <- rep(2^-26 - 0.75 * 2^-52, 2L)
+
+exp_is_linear <- function() {
+  exp(exp_probe)[1L] == 1 + exp_probe[1L]
+}
