@@ -50,6 +50,7 @@ typedef enum {
   NN_TANH,
   NN_RELU,
   NN_SOFTPLUS,
+  NN_SOFTMAX, /* outputs only */
   NN_CUSTOM
 } nn_activation_kind;
 typedef enum { NN_SSE, NN_CE, NN_CUSTOM_LOSS } nn_loss_kind;

@@ -29,6 +29,11 @@ static void add_scratch(nn_fast_pass *pass, nn_arena *arena) {
   if (!arena->failed) pass->scratch[pass->scratch_count++] = scratch;
 }
 
+static nn_head head_of(const nn_problem *problem) {
+  if (problem->loss.kind == NN_SSE) return NN_SQUARED_ERROR;
+  return problem->output.kind == NN_SOFTMAX ? NN_SOFTMAX_CROSS_ENTROPY : NN_LOGISTIC_CROSS_ENTROPY;
+}
+
 static void plan_layers(nn_fast_pass *pass, nn_arena *arena) {
   const nn_problem *problem = pass->data->problem;
   const nn_layout *layout = problem->layout;
@@ -42,6 +47,9 @@ static void plan_layers(nn_fast_pass *pass, nn_arena *arena) {
         .rounding = nn_arena_matrix(arena, layout->sizes[l + 1], 1),
         .reach = nn_arena_matrix(arena, layout->sizes[l + 1], 1)};
   }
+  if (!pass->plan.bounded && pass->plan.head == NN_LOGISTIC_CROSS_ENTROPY) {
+    pass->plan.layers[layout->layer_count - 1].kind = NN_LINEAR; /* the head starts from the sums */
+  }
 }
 
 void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena) {
@@ -51,7 +59,7 @@ void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena)
       .data = data,
       .plan = {.layer_count = layout->layer_count,
                .layers = nn_arena_take(arena, layout->layer_count, sizeof(nn_fast_layer)),
-               .loss = data->problem->loss.kind,
+               .head = head_of(data->problem),
                .bounded = data->bounded,
                .watched = nn_arena_take(arena, bounded_weights, sizeof(nn_watched))},
       .blocks = nn_arena_take(arena, data->block_count, sizeof(nn_tile_totals)),
@@ -107,7 +115,7 @@ static void evaluate_block(void *context, size_t block, size_t thread, nn_pacer 
     data->kernel->tile(&tile);
     if (!nn_pace(pacer, tile.strips * NN_STRIP * nn_row_work(layout))) return;
   }
-  data->kernel->fold(tile.lanes, layout->weight_count, totals.gradient);
+  if (!pass->plan.error_only) data->kernel->fold(tile.lanes, layout->weight_count, totals.gradient);
   if (data->bounded) data->kernel->fold(tile.unit_lanes, layout->unit_count, totals.unit_bounds);
   pass->blocks[block] = totals;
 }
@@ -115,7 +123,8 @@ static void evaluate_block(void *context, size_t block, size_t thread, nn_pacer 
 static void add_block(const nn_fast_pass *pass, const nn_tile_totals *block) {
   const nn_layout *layout = pass->data->problem->layout;
   nn_tile_totals *sum = pass->blocks;
-  pass->data->kernel->add(block->gradient, sum->gradient, layout->weight_count);
+  if (!pass->plan.error_only)
+    pass->data->kernel->add(block->gradient, sum->gradient, layout->weight_count);
   if (pass->data->bounded) {
     pass->data->kernel->add(block->unit_bounds, sum->unit_bounds, layout->unit_count);
     pass->data->kernel->add(block->watched_bounds, sum->watched_bounds, watched_count(&pass->plan));
@@ -144,6 +153,13 @@ const nn_tile_totals *nn_fast_evaluate(nn_fast_pass *pass, nn_pacer *pacer) {
   if (!nn_pace(pacer, 0)) return NULL;
   for (size_t b = 1; b < count; b++) add_block(pass, &pass->blocks[b]);
   return pass->blocks;
+}
+
+const nn_tile_totals *nn_fast_evaluate_error(nn_fast_pass *pass, nn_pacer *pacer) {
+  pass->plan.error_only = true;
+  const nn_tile_totals *totals = nn_fast_evaluate(pass, pacer);
+  pass->plan.error_only = false;
+  return totals;
 }
 
 void nn_fast_start_threads(nn_fast_pass *pass, size_t threads, nn_cancel_token *token,

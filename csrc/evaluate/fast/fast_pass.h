@@ -49,6 +49,8 @@ void nn_fast_stop_threads(nn_fast_pass *pass);
 void nn_fast_set_weights(nn_fast_pass *pass, const double *weights);
 /* Returns the totals, or NULL if stopped. */
 const nn_tile_totals *nn_fast_evaluate(nn_fast_pass *pass, nn_pacer *pacer);
+/* Likewise, without the gradient. For a pass that has no bound. */
+const nn_tile_totals *nn_fast_evaluate_error(nn_fast_pass *pass, nn_pacer *pacer);
 
 /* bound.c */
 typedef enum {

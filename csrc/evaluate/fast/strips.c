@@ -37,7 +37,10 @@ static void pack_targets(const nn_fast_data *data, size_t columns) {
     double *to = data->targets + strip * (columns + 1) * NN_STRIP;
     gather_strip(problem->targets, problem->rows, columns, strip, to);
     for (size_t row = 0; row < NN_STRIP; row++) {
-      to[columns * NN_STRIP + row] = strip * NN_STRIP + row < problem->rows;
+      size_t at = strip * NN_STRIP + row;
+      to[columns * NN_STRIP + row] = at >= problem->rows     ? 0
+                                     : problem->case_weights ? problem->case_weights[at]
+                                                             : 1;
     }
   }
 }

@@ -34,10 +34,13 @@ typedef struct {
   size_t first_watched, watched_count;
 } nn_fast_layer;
 
+typedef enum { NN_SQUARED_ERROR, NN_LOGISTIC_CROSS_ENTROPY, NN_SOFTMAX_CROSS_ENTROPY } nn_head;
+
 typedef struct {
   size_t layer_count;
   nn_fast_layer *layers;
-  nn_loss_kind loss;
+  nn_head head;
+  bool error_only;
   /* With a bound the pass stands in for the exact one, and the error is not needed. */
   bool bounded;
   double delta_rounding; /* c */
@@ -63,9 +66,8 @@ typedef struct {
 typedef struct {
   const nn_fast_plan *plan;
   size_t strips;
-  const double *inputs; /* a column of ones, then the inputs */
-  const double
-      *targets; /* the targets, then a column that is 0 in the rows that pad the last strip */
+  const double *inputs;      /* a column of ones, then the inputs */
+  const double *targets;     /* the targets, then the case weights: 0 in rows that pad a strip */
   const double *next_inputs; /* worth prefetching, or NULL */
   nn_tile_layer *layers;
   double *scratch;    /* a strip of the widest layer */

@@ -1,6 +1,9 @@
 /* The fast pass's activations, a group of vectors at a time. Those that neuralnet has also give
  * `doubt`, which bounds how far both the output and the slope are from the exact pass's, given that
  * z is within `drift` of that pass's z. docs/error-bound.md derives each. */
+#ifndef NN_FAST_ACTIVATIONS_H
+#define NN_FAST_ACTIVATIONS_H
+
 #include "vector.h"
 
 typedef struct {
@@ -85,8 +88,8 @@ INLINE void fast_relu(const vec *z, activated *out) {
   }
 }
 
-/* max(z, 0) + log(1 + t) for t = exp(-|z|), where log(1 + t) is 2 atanh(t / (2 + t)). */
-INLINE void fast_softplus(const vec *z, const vec *half, activated *out) {
+/* log(1 + t) for t = 2 half, from 0 to 1, as 2 atanh(t / (2 + t)). */
+INLINE void log_of_one_plus_twice(const vec *half, vec *logs) {
   /* atanh(s) / s in s^2, for s <= 1/3. */
   static const double series[] = {0x1.5d1081172f887p-4,
                                   0x1.54f8c703ce149p-5,
@@ -104,8 +107,14 @@ INLINE void fast_softplus(const vec *z, const vec *half, activated *out) {
   NN_UNROLLED (i, (int)NN_COUNT(series) - 1) {
     NN_UNROLLED (k, GROUP) ratio[k] = multiply_add(ratio[k], s[k] * s[k], splat(series[i + 1]));
   }
+  NN_UNROLLED (k, GROUP) logs[k] = 2 * s[k] * ratio[k];
+}
+
+/* max(z, 0) + log(1 + exp(-|z|)). */
+INLINE void fast_softplus(const vec *z, const vec *half, activated *out) {
+  log_of_one_plus_twice(half, out->value);
   NN_UNROLLED (k, GROUP) {
-    out->value[k] = multiply_add(2 * s[k], ratio[k], higher(splat(0), z[k]));
+    out->value[k] += higher(splat(0), z[k]);
     out->slope[k] = choose(z[k] > 0, splat(0.5), half[k]) / (0.5 + half[k]);
   }
 }
@@ -118,3 +127,5 @@ INLINE void fast_activate(nn_activation_kind kind, const vec *z, const vec *half
   if (kind == NN_RELU) fast_relu(z, out);
   if (kind == NN_SOFTPLUS) fast_softplus(z, half, out);
 }
+
+#endif

@@ -19,8 +19,7 @@ typedef struct {
   double rows[NN_TILE_ROWS];
 } doubt_sums;
 
-INLINE void output_deltas(const nn_tile *tile, doubt_sums *sums, const bool bounded,
-                          const bool has_slope) {
+INLINE void output_deltas(const nn_tile *tile, doubt_sums *sums, const bool has_slope) {
   const nn_fast_plan *plan = tile->plan;
   const size_t units = plan->layers[plan->layer_count - 1].units;
   const nn_tile_layer *own = &tile->layers[plan->layer_count - 1];
@@ -34,7 +33,6 @@ INLINE void output_deltas(const nn_tile *tile, doubt_sums *sums, const bool boun
       vec miss = only(is_real, load(outputs + j * NN_STRIP) - load(targets + j * NN_STRIP));
       vec slope = has_slope ? load(own->deltas + at) : splat(1);
       store(own->deltas + at, slope * miss);
-      if (!bounded) continue;
       vec doubt = only(is_real, load(own->doubts + at));
       vec miss_doubt = multiply_add(magnitude(miss), splat(plan->delta_rounding), 1.01 * doubt);
       vec unit_bound = load(sums->units + j * NN_SUM_LANES);
@@ -44,7 +42,7 @@ INLINE void output_deltas(const nn_tile *tile, doubt_sums *sums, const bool boun
       store(own->doubts + at, doubt);
       row_doubt += doubt;
     }
-    if (bounded) store(sums->rows + row, row_doubt);
+    store(sums->rows + row, row_doubt);
   }
 }
 
@@ -88,13 +86,11 @@ INLINE void hidden_deltas(const nn_tile *tile, size_t l, doubt_sums *sums, const
 FUNCTION void find_deltas(const nn_tile *tile, size_t l, doubt_sums *sums) {
   const nn_fast_plan *plan = tile->plan;
   /* With ce, the logistic's slope cancels against the error's. */
-  bool has_slope = plan->layers[l].kind != NN_LINEAR && plan->loss == NN_SSE;
+  bool has_slope = plan->layers[l].kind != NN_LINEAR && plan->head == NN_SQUARED_ERROR;
   if (l + 1 < plan->layer_count) {
     plan->bounded ? hidden_deltas(tile, l, sums, true) : hidden_deltas(tile, l, sums, false);
   } else if (plan->bounded) {
-    has_slope ? output_deltas(tile, sums, true, true) : output_deltas(tile, sums, true, false);
-  } else {
-    has_slope ? output_deltas(tile, sums, false, true) : output_deltas(tile, sums, false, false);
+    has_slope ? output_deltas(tile, sums, true) : output_deltas(tile, sums, false);
   }
 }
 

@@ -1,49 +1,124 @@
-/* A tile's share of the error, for the rules that need it from the fast pass. */
-#include "vector.h"
+/* The output layer of a fit without a bound: a tile's share of the error, and its deltas. */
+#include "fast_activations.h"
+#include "fast_products.h"
 
-/* Cross-entropy is minus the log of a product of likelihoods. With their exponents summed apart,
- * the product cannot underflow, and one log serves a whole column. */
-INLINE void multiply_in(vec likelihood, vec *product, vec *exponents) {
-  bits scaled = (bits)(likelihood * 0x1p60); /* makes subnormal ones normal */
-  *product *= (vec)((scaled & (UINT64_MAX >> 12)) | (bits)splat(1));
-  *exponents += (vec)((scaled >> 52) | (bits)splat(0x1p52)) - (0x1p52 + 1023 + 60);
+/* GROUP_ROWS rows of the output layer, whose units are NN_STRIP apart. */
+typedef struct {
+  size_t units;
+  double *values, *deltas;
+  const double *targets;
+  vec case_weight[GROUP], error[GROUP], worst_miss;
+} output_rows;
+
+/* Returns the miss of one vector of rows, which is 0 where they have no weight. */
+INLINE vec note_miss(output_rows *rows, int k, vec miss) {
+  miss = only(rows->case_weight[k] != 0, miss);
+  rows->worst_miss = higher(magnitude(miss), rows->worst_miss);
+  return miss;
 }
 
-INLINE void add_column_error(const nn_tile *tile, size_t unit, const nn_loss_kind loss) {
-  enum { PARTS = NN_SUM_LANES / LANES };
-  const size_t last = tile->plan->layer_count - 1, units = tile->plan->layers[last].units;
-  vec totals[PARTS], exponents = {0}, worst_miss = {0};
-  NN_UNROLLED (k, PARTS) totals[k] = splat(loss == NN_CE);
-  for (size_t row = 0; row < tile->strips * NN_STRIP; row += NN_SUM_LANES) {
-    NN_UNROLLED (k, PARTS) {
-      size_t at = row / NN_STRIP * (units + 1) * NN_STRIP + row % NN_STRIP + k * LANES;
-      mask is_real = load(tile->targets + at + units * NN_STRIP) != 0;
-      vec target = load(tile->targets + at + unit * NN_STRIP);
-      vec output = load(tile->layers[last].values + at + (unit + 1) * NN_STRIP);
-      vec miss = only(is_real, output - target);
-      worst_miss = higher(magnitude(miss), worst_miss);
-      if (loss == NN_SSE) totals[k] = multiply_add(miss, miss, totals[k]);
-      if (loss == NN_CE)
-        multiply_in(choose(is_real & (target != 0), output, 1 - miss), &totals[k], &exponents);
+/* `values` holds the outputs, and `deltas` their slopes. */
+INLINE void squared_error(output_rows *rows) {
+  for (size_t j = 0; j < rows->units; j++) {
+    NN_UNROLLED (k, GROUP) {
+      size_t at = j * NN_STRIP + k * LANES;
+      vec miss = note_miss(rows, k, load(rows->values + at) - load(rows->targets + at));
+      rows->error[k] = multiply_add(0.5 * miss, miss, rows->error[k]);
+      store(rows->deltas + at, load(rows->deltas + at) * (miss * rows->case_weight[k]));
     }
   }
-  double total = loss == NN_CE;
-  NN_UNROLLED (lane, NN_SUM_LANES) {
-    double part = totals[lane / LANES][lane % LANES];
-    total = loss == NN_CE ? total * part : total + part;
+}
+
+/* The cross-entropies start from the sums, so they stay finite where an output rounds to 0 or 1. */
+INLINE void logistic_cross_entropy(output_rows *rows) {
+  for (size_t j = 0; j < rows->units; j++) {
+    vec z[GROUP], half[GROUP], logs[GROUP];
+    NN_UNROLLED (k, GROUP) {
+      z[k] = load(rows->values + j * NN_STRIP + k * LANES);
+      half[k] = lower(magnitude(z[k]), splat(700));
+    }
+    half_exp_of_minus(half);
+    log_of_one_plus_twice(half, logs);
+    NN_UNROLLED (k, GROUP) {
+      size_t at = j * NN_STRIP + k * LANES;
+      vec target = load(rows->targets + at);
+      vec output = choose(z[k] > 0, splat(0.5), half[k]) / (0.5 + half[k]);
+      rows->error[k] += multiply_add(only(z[k] > 0, splat(1)) - target, z[k], logs[k]);
+      store(rows->deltas + at, note_miss(rows, k, output - target) * rows->case_weight[k]);
+    }
   }
-  if (loss == NN_CE) {
-    int exponent;
-    double fraction = frexp(total, &exponent);
-    total = -(log(fraction) + (sum_of_lanes(exponents) + exponent) * (LN2_HIGH + LN2_LOW));
+}
+
+INLINE void softmax_cross_entropy(output_rows *rows) {
+  vec top[GROUP], total[GROUP] = {0}, half[GROUP], logs[GROUP];
+  NN_UNROLLED (k, GROUP) top[k] = load(rows->values + k * LANES);
+  for (size_t j = 1; j < rows->units; j++) {
+    NN_UNROLLED (k, GROUP) top[k] = higher(load(rows->values + j * NN_STRIP + k * LANES), top[k]);
   }
-  tile->totals->error += loss == NN_CE ? total : 0.5 * total;
-  tile->totals->worst_miss = nn_max(tile->totals->worst_miss, highest_lane(worst_miss));
+  for (size_t j = 0; j < rows->units; j++) {
+    NN_UNROLLED (k, GROUP) {
+      size_t at = j * NN_STRIP + k * LANES;
+      vec below = top[k] - load(rows->values + at);
+      rows->error[k] = multiply_add(load(rows->targets + at), below, rows->error[k]);
+      half[k] = lower(below, splat(700));
+    }
+    half_exp_of_minus(half);
+    NN_UNROLLED (k, GROUP) {
+      store(rows->deltas + j * NN_STRIP + k * LANES, half[k]);
+      total[k] += half[k];
+    }
+  }
+  /* Twice the total is at least 1. Its log is that of its fraction, plus that of a power of 2. */
+  NN_UNROLLED (k, GROUP) {
+    half[k] = (vec)(((bits)total[k] & (UINT64_MAX >> 12)) | (bits)splat(0.5)) - 0.5;
+  }
+  log_of_one_plus_twice(half, logs);
+  NN_UNROLLED (k, GROUP) {
+    vec power = (vec)(((bits)total[k] >> 52) | (bits)splat(0x1p52)) - (0x1p52 + 1022);
+    rows->error[k] += multiply_add(power, splat(LN2_HIGH + LN2_LOW), logs[k]);
+    total[k] = 1 / total[k];
+  }
+  for (size_t j = 0; j < rows->units; j++) {
+    NN_UNROLLED (k, GROUP) {
+      size_t at = j * NN_STRIP + k * LANES;
+      vec miss = multiply_add(load(rows->deltas + at), total[k], -load(rows->targets + at));
+      store(rows->deltas + at, note_miss(rows, k, miss) * rows->case_weight[k]);
+    }
+  }
 }
 
 FUNCTION void add_error(const nn_tile *tile) {
-  for (size_t j = 0; j < tile->plan->layers[tile->plan->layer_count - 1].units; j++) {
-    tile->plan->loss == NN_CE ? add_column_error(tile, j, NN_CE)
-                              : add_column_error(tile, j, NN_SSE);
+  enum { PARTS = NN_SUM_LANES / LANES };
+  const nn_fast_plan *plan = tile->plan;
+  const nn_tile_layer *own = &tile->layers[plan->layer_count - 1];
+  output_rows rows = {.units = plan->layers[plan->layer_count - 1].units};
+  vec errors[PARTS] = {0};
+  for (size_t row = 0; row < tile->strips * NN_STRIP; row += GROUP_ROWS) {
+    size_t strip = row / NN_STRIP, at = strip * rows.units * NN_STRIP + row % NN_STRIP;
+    rows.values = own->values + at + (strip + 1) * NN_STRIP;
+    rows.deltas = own->deltas + at;
+    rows.targets = tile->targets + at + strip * NN_STRIP;
+    NN_UNROLLED (k, GROUP) {
+      rows.case_weight[k] = load(rows.targets + rows.units * NN_STRIP + k * LANES);
+      rows.error[k] = splat(0);
+    }
+    switch (plan->head) {
+      case NN_SQUARED_ERROR:
+        squared_error(&rows);
+        break;
+      case NN_LOGISTIC_CROSS_ENTROPY:
+        logistic_cross_entropy(&rows);
+        break;
+      case NN_SOFTMAX_CROSS_ENTROPY:
+        softmax_cross_entropy(&rows);
+        break;
+    }
+    NN_UNROLLED (k, GROUP) {
+      errors[k % PARTS] += only(rows.case_weight[k] != 0, rows.case_weight[k] * rows.error[k]);
+    }
   }
+  double error;
+  fold_lanes((const double *)errors, 1, &error);
+  tile->totals->error += error;
+  tile->totals->worst_miss = nn_max(tile->totals->worst_miss, highest_lane(rows.worst_miss));
 }

@@ -57,25 +57,17 @@ FUNCTION void forward(const nn_tile *tile, size_t l) {
     combine(layer_inputs(tile, l) + strip * layer->inputs * NN_STRIP, &weights,
             tile->layers[l].values + (strip * (layer->units + 1) + 1) * NN_STRIP);
   }
-  if (tile->plan->bounded) {
-    switch (layer->kind) {
-      case NN_LOGISTIC:
-        activate_tile(tile, l, NN_LOGISTIC, true);
-        break;
-      case NN_TANH:
-        activate_tile(tile, l, NN_TANH, true);
-        break;
-      default:
-        activate_tile(tile, l, NN_LINEAR, true);
-    }
-    return;
-  }
+  const bool bounded = tile->plan->bounded;
   switch (layer->kind) {
+    case NN_LINEAR:
+      bounded ? activate_tile(tile, l, NN_LINEAR, true) : activate_tile(tile, l, NN_LINEAR, false);
+      break;
     case NN_LOGISTIC:
-      activate_tile(tile, l, NN_LOGISTIC, false);
+      bounded ? activate_tile(tile, l, NN_LOGISTIC, true)
+              : activate_tile(tile, l, NN_LOGISTIC, false);
       break;
     case NN_TANH:
-      activate_tile(tile, l, NN_TANH, false);
+      bounded ? activate_tile(tile, l, NN_TANH, true) : activate_tile(tile, l, NN_TANH, false);
       break;
     case NN_RELU:
       activate_tile(tile, l, NN_RELU, false);
@@ -83,7 +75,8 @@ FUNCTION void forward(const nn_tile *tile, size_t l) {
     case NN_SOFTPLUS:
       activate_tile(tile, l, NN_SOFTPLUS, false);
       break;
-    default:
-      activate_tile(tile, l, NN_LINEAR, false);
+    case NN_SOFTMAX: /* the head applies it */
+    case NN_CUSTOM:  /* only the exact pass calls back */
+      break;
   }
 }

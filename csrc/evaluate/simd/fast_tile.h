@@ -7,6 +7,7 @@ FUNCTION void run_tile(const nn_tile *tile) {
   const nn_fast_plan *plan = tile->plan;
   for (size_t l = 0; l < plan->layer_count; l++) forward(tile, l);
   if (!plan->bounded) add_error(tile);
+  if (plan->error_only) return;
 
   doubt_sums sums;
   for (size_t l = plan->layer_count; l-- > 0;) {
