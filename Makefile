@@ -52,6 +52,7 @@ lint: build
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(RUN) lint-imports --no-cache
 	@$(RUN) clang-format --dry-run --Werror $(C_FILES)
 	$(RUN) sh -c '$$CC -std=gnu11 -Wall -Wextra -Wshadow -Werror -fsyntax-only \
 	  -isystem $$R_HOME/include rpkg/src/*.c benchmarks/*.c'

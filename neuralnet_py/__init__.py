@@ -1,11 +1,11 @@
-"""R's neuralnet for Python: the same bytes, many times sooner."""
+"""R's neuralnet for Python: the same bytes, many times faster."""
 
 from ._model.file.fields import ModelFileError
-from ._model.file.reader import load
+from ._model.model import NotConvergedError
 from ._model.run import Run
 from ._native.settings import Option, algorithms, kernels
 from ._support.warnings import ConvergenceWarning, FitWarning
-from ._training.fit import Fit, NotConvergedError
+from ._training.fit import Fit, load
 from ._training.minimize import OptimizeResult, minimize
 from ._training.train import neuralnet, train
 

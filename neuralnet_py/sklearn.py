@@ -14,16 +14,16 @@ from ._design.labels import Codes, label
 from ._model.run import Run, lowest_error
 from ._native.core import ACTIVATIONS, Flags, Floats
 from ._native.functions import Function, check_function
-from ._native.job import Job, Start, Trainer
 from ._native.network import Network
 from ._native.settings import Control, Pair, Settings
 from ._native.starts import Layout
-from ._support import arguments as _arguments
+from ._native.trainer import Problem, Start, Trainer
+from ._support import arguments
 from ._support.optional import extra
 from ._support.warnings import warn
 from ._training.early_stopping import best_step, hold_out, validation_errors
+from ._training.execution import Execution
 from ._training.fit import Fit
-from ._training.schedule import Schedule
 
 with extra("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
@@ -108,15 +108,15 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
         network = Network(layout.sizes, activation, output, loss)
         starts = [Start(_glorot(network, random)) for _ in range(layout.repetitions)]
-        schedule = Schedule(self.threads)
-        steps = most = _arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS)
-        patience = _arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
-        refit = _arguments.flag("refit", self.refit)
+        execution = Execution(self.threads)
+        steps = most = arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS)
+        patience = arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
+        refit = arguments.flag("refit", self.refit)
 
         def trainer(rows: Flags | slice, stepmax: int) -> Trainer:
             inputs = X[rows]
             settings = self._settings(len(inputs), stepmax)
-            return schedule.trainer(Job(network, settings, inputs, targets[rows]))
+            return execution.trainer(Problem(network, settings, inputs, targets[rows]))
 
         rows: Flags | slice = slice(None)
         self.validation_errors_: list[float] | None = None
@@ -128,8 +128,8 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             steps = best_step(self.validation_errors_)
             rows = rows if refit else ~held
         final = trainer(rows, steps)
-        run = min(schedule.run(final, starts), key=lowest_error)
-        self.n_iter_, self.loss_ = run.steps, run.error / len(final.job.response)
+        run = min(execution.run(final, starts), key=lowest_error)
+        self.n_iter_, self.loss_ = run.steps, run.error / len(final.problem.response)
         explored = len(self.validation_errors_) if self.validation_errors_ else run.steps
         if not run.converged and (run.outcome != "stepmax" or explored == most):
             warn(
@@ -146,7 +146,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         return dataclasses.replace(run, net_result=None, _state=None)
 
     def _settings(self, rows: int, stepmax: int) -> Settings:
-        tol = _arguments.number("tol", self.tol)
+        tol = arguments.number("tol", self.tol)
         if not 0 <= tol < math.inf:
             raise ValueError(f"'tol' must be a finite number that is not negative, not {tol}.")
         return Settings(
@@ -160,11 +160,11 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         )
 
     def _held_out(self, strata: Codes, random: Any) -> Flags | None:
-        share = _arguments.number("validation_fraction", self.validation_fraction)
+        share = arguments.number("validation_fraction", self.validation_fraction)
         if not 0 < share < 1:
             raise ValueError(f"'validation_fraction' must lie between 0 and 1, not {share}.")
         automatic = isinstance(self.early_stopping, str) and self.early_stopping == "auto"
-        if not (automatic or _arguments.flag("early_stopping", self.early_stopping)):
+        if not (automatic or arguments.flag("early_stopping", self.early_stopping)):
             return None
         held = hold_out(strata, share, random)
         if automatic and held.sum() < _FEWEST_ROWS_WORTH_HOLDING_OUT:

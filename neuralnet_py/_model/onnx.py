@@ -5,9 +5,9 @@ import json
 import numpy as np
 
 from .._native.core import Floats
-from .._support import atomic as _atomic
+from .._support import atomic
 from .._support.optional import extra
-from .._training.fit import Fit
+from .model import Model
 from .run import Run
 
 with extra("onnx"):
@@ -17,7 +17,7 @@ _OPSET = 17
 _OPERATORS = {"linear": "Identity", "logistic": "Sigmoid", "tanh": "Tanh", "relu": "Relu"}
 
 
-def export(fit: Fit, run: Run, path: object) -> ModelProto:
+def export(fit: Model, run: Run, path: object) -> ModelProto:
     network = run.network
     nodes: list[NodeProto] = []
     constants: dict[str, Floats] = {}
@@ -49,7 +49,7 @@ def export(fit: Fit, run: Run, path: object) -> ModelProto:
     names = {"input_names": fit.input_names, "output_names": fit.output_names}
     helper.set_model_props(model, {key: json.dumps(value) for key, value in names.items()})
     if path is not None:
-        _atomic.write(path, model.SerializeToString())
+        atomic.write(path, model.SerializeToString())
     return model
 
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._native.core import Floats
-from .._support import arguments as _arguments
+from .._support import arguments
 from .._support.optional import extra
-from .._training.fit import Fit, Rep
+from .model import Model, Rep
 from .run import Run
 
 with extra("plot"):
@@ -28,11 +28,11 @@ def _axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
 
         return plt.subplots(figsize=size, layout="constrained")[1]
     if not isinstance(ax, Axes):
-        raise _arguments.wrong_type("ax", "matplotlib axes", ax)
+        raise arguments.wrong_type("ax", "matplotlib axes", ax)
     return ax
 
 
-def plot_network(fit: Fit, run: Run, ax: Axes | None) -> Axes:
+def plot_network(fit: Model, run: Run, ax: Axes | None) -> Axes:
     sizes = run.network.sizes
     ax = _axes(ax, (min(16, 3 + 2 * len(sizes)), min(12, max(5, 0.3 * max(sizes)))))
     units = [
@@ -103,7 +103,7 @@ def plot_trace(runs: Sequence[Run], ax: Axes | None) -> Axes:
 
 
 def plot_generalized_weights(
-    fit: Fit, covariate: str | int, response: str | int, rep: Rep, ax: Axes | None
+    fit: Model, covariate: str | int, response: str | int, rep: Rep, ax: Axes | None
 ) -> Axes:
     inputs, outputs = fit.input_names, fit.output_names
     column = _position("covariate", covariate, inputs)
@@ -122,5 +122,5 @@ def plot_generalized_weights(
 
 def _position(argument: str, value: str | int, names: list[str]) -> int:
     if isinstance(value, str):
-        return names.index(_arguments.choice(argument, value, names))
-    return _arguments.whole(argument, value, 0, len(names) - 1)
+        return names.index(arguments.choice(argument, value, names))
+    return arguments.whole(argument, value, 0, len(names) - 1)

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._native.functions import function_name
+from .model import Model
 from .run import Run, lowest_error
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from .._training.fit import Fit
 
 
 def _figures(runs: Sequence[Run]) -> list[str]:
     return ["error", "reached_threshold", "steps"] + ["aic", "bic"] * (runs[0].aic is not None)
 
 
-def result_matrix(fit: "Fit") -> "pd.DataFrame":
+def result_matrix(fit: Model) -> "pd.DataFrame":
     import pandas as pd
 
     figures = _figures(fit.runs)
@@ -40,7 +39,7 @@ def summary(runs: Sequence[Run]) -> "pd.DataFrame":
     return table.rename_axis("rep")
 
 
-def describe(fit: "Fit") -> str:
+def describe(fit: Model) -> str:
     network = fit.runs[0].network
     converged = [run for run in fit.runs if run.converged]
     best = min(converged or fit.runs, key=lowest_error)

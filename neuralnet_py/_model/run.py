@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from .._native.active_run import trace_frame
 from .._native.core import Floats
 from .._native.network import Network
-from .._native.stepper import trace_frame
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -89,6 +89,7 @@ def _names(entry: Callable[[int], Pointer]) -> tuple[str, ...]:
     return tuple(map(text, listed(entry)))
 
 
+MAX_THREADS: int = lib.NN_MAX_THREADS
 ACTIVATIONS = _names(lib.nn_activation_name)
 ALGORITHMS = _names(lib.nn_algorithm_name)
 KERNELS = _names(lib.nn_kernel_name)

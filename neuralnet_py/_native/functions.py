@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._cffi import ffi, lib
-from .._support import arguments as _arguments
+from .._support import arguments
 from .core import ACTIVATIONS, LOSSES, Floats, Pointer, callback, view
 
 Custom = tuple[Callable[..., ArrayLike], Callable[..., ArrayLike]]
@@ -21,8 +21,8 @@ def check_function(name: str, value: Any, built_in: Sequence[str]) -> Function:
     if isinstance(value, (tuple, list)) and len(value) == 2 and all(map(callable, value)):
         return value[0], value[1]
     if isinstance(value, str):
-        return _arguments.choice(name, value, built_in)
-    raise _arguments.wrong_type(name, "a name or a (function, derivative) pair", value)
+        return arguments.choice(name, value, built_in)
+    raise arguments.wrong_type(name, "a name or a (function, derivative) pair", value)
 
 
 def function_name(function: Function) -> str:
@@ -53,10 +53,10 @@ def _matrix(address: Pointer, rows: int, columns: int) -> Floats:
     return view(address, rows * columns).reshape(columns, rows).T
 
 
-def _apply(name: str, function: Callable[..., ArrayLike], *arguments: Floats) -> Floats:
+def _apply(name: str, function: Callable[..., ArrayLike], *matrices: Floats) -> Floats:
     # Copies, since the caller's function may keep or change its arguments.
-    returned = function(*(argument.copy("F") for argument in arguments))
-    result, shape = np.asarray(returned), arguments[0].shape
+    returned = function(*(matrix.copy("F") for matrix in matrices))
+    result, shape = np.asarray(returned), matrices[0].shape
     if result.dtype.kind not in "fiub" or result.shape != shape:
         found = f"shape {result.shape}" if result.ndim else reprlib.repr(returned)
         raise ValueError(
@@ -66,12 +66,12 @@ def _apply(name: str, function: Callable[..., ArrayLike], *arguments: Floats) ->
     return result
 
 
-def _derivative(name: str, function: Callable[..., ArrayLike], *arguments: Floats) -> Floats:
+def _derivative(name: str, function: Callable[..., ArrayLike], *matrices: Floats) -> Floats:
     def spread(*values: Floats) -> ArrayLike:
         slope = function(*values)
         return np.full(values[0].shape, slope) if isinstance(slope, (int, float)) else slope
 
-    return _apply(f"The derivative of '{name}'", spread, *arguments)
+    return _apply(f"The derivative of '{name}'", spread, *matrices)
 
 
 @callback
@@ -94,9 +94,9 @@ def apply_loss(
     *shape: int,
 ) -> bool:
     function, derivative = ffi.from_handle(context)
-    arguments = _matrix(outputs, *shape), _matrix(targets, *shape)
+    matrices = _matrix(outputs, *shape), _matrix(targets, *shape)
     if terms:
-        _matrix(terms, *shape)[:] = _apply("'err_fct'", function, *arguments)
+        _matrix(terms, *shape)[:] = _apply("'err_fct'", function, *matrices)
     if slopes:
-        _matrix(slopes, *shape)[:] = _derivative("err_fct", derivative, *arguments)
+        _matrix(slopes, *shape)[:] = _derivative("err_fct", derivative, *matrices)
     return True

@@ -5,13 +5,23 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from .._cffi import ffi
+from .._cffi import ffi, lib
 from .core import Pointer
 
 
 class Host(NamedTuple):
     arithmetic: Pointer  # an `nn_arithmetic *`
     sort_labels: Callable[[list[str]], list[str]] = sorted  # orders a response's classes
+
+
+def arithmetic(matprod: str, dgemm: int | None, dgemv: int | None, **facts: object) -> Pointer:
+    """Make an `nn_arithmetic *` from R's `matprod`, the BLAS's addresses and its other fields."""
+    fields = {
+        "matprod": getattr(lib, "NN_MATPROD_" + matprod.upper().replace(".", "_")),
+        "dgemm": ffi.cast("nn_dgemm", dgemm),
+        "dgemv": ffi.cast("nn_dgemv", dgemv),
+    }
+    return ffi.new("nn_arithmetic *", fields | facts)
 
 
 _NO_HOST = Host(ffi.new("nn_arithmetic *"))

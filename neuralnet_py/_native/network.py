@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._cffi import ffi, lib
-from . import host as _host
+from . import host
 from .core import Flags, Floats, Pointer, call, callback, create, pointer
 from .functions import Function, set_activation
 from .table import Matrix, set_table
@@ -76,7 +76,7 @@ class Network:
         """Give an `nn_problem *` without targets, and what must live as long as it does."""
         problem = ffi.new(_PROBLEM)
         problem.layout = self.layout
-        problem.arithmetic = _host.current.get().arithmetic[0]
+        problem.arithmetic = host.current.get().arithmetic[0]
         problem.rows = rows
         problem.poll = poll_signals
         return problem, [

@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from .._cffi import ffi, lib
-from .._support import arguments as _arguments
+from .._support import arguments
 from .core import ALGORITHMS, KERNELS, Pointer, call, listed, text
 
 Pair = Sequence[float] | Mapping[str, float]
@@ -34,23 +34,23 @@ class Settings:
 
     def __post_init__(self) -> None:
         # Own copies, or a later change to the caller's would alter a resumed run.
-        self.control = _arguments.mapping("control", self.control)
+        self.control = arguments.mapping("control", self.control)
         for name, keys in _PAIRS.items():
             if (value := getattr(self, name)) is not None:
-                setattr(self, name, _arguments.pair(name, value, keys))
+                setattr(self, name, arguments.pair(name, value, keys))
 
     def to_core(self) -> Pointer:
         """Check every field, and give an `nn_settings *`."""
         core = ffi.new("nn_settings *")
-        call(lib.nn_settings_init, core, _arguments.c_string("algorithm", self.algorithm))
-        core.threshold = _arguments.number("threshold", self.threshold)
-        core.stepmax = _arguments.number("stepmax", self.stepmax)
+        call(lib.nn_settings_init, core, arguments.c_string("algorithm", self.algorithm))
+        core.threshold = arguments.number("threshold", self.threshold)
+        core.stepmax = arguments.number("stepmax", self.stepmax)
         if self.learningrate_limit:
             core.rate_min, core.rate_max = self.learningrate_limit
         if self.learningrate_factor:
             core.factor_minus, core.factor_plus = self.learningrate_factor
         if self.learningrate is not None:
-            core.learningrate = _arguments.number("learningrate", self.learningrate)
+            core.learningrate = arguments.number("learningrate", self.learningrate)
             if np.isnan(core.learningrate):  # to the core, NaN means that none was given
                 raise ValueError("'learningrate' must be a number, not NaN.")
         for name, value in (self.control or {}).items():
@@ -61,14 +61,14 @@ class Settings:
 
 
 def _set_option(core: Pointer, name: str, value: object) -> None:
-    key = _arguments.c_string("control", name)
+    key = arguments.c_string("control", name)
     if isinstance(value, str) and value.isprintable():
         call(lib.nn_settings_set, core, key, 0, value.encode())
     elif isinstance(value, (numbers.Real, np.bool_)):
-        number = _arguments.number(name, value + 0)  # a logical counts as 0 or 1, as in R
+        number = arguments.number(name, value + 0)  # a logical counts as 0 or 1, as in R
         call(lib.nn_settings_set, core, key, number, ffi.NULL)
     else:
-        raise _arguments.wrong_type("control", f"given a number or a name for {name!r}", value)
+        raise arguments.wrong_type("control", f"given a number or a name for {name!r}", value)
 
 
 def _trace_kind(trace: object) -> int:
@@ -76,7 +76,7 @@ def _trace_kind(trace: object) -> int:
         return int(lib.NN_TRACE if trace else lib.NN_NO_TRACE)
     if isinstance(trace, str) and trace == "weights":
         return int(lib.NN_TRACE_WEIGHTS)
-    raise _arguments.wrong_type("trace", "False, True or 'weights'", trace)
+    raise arguments.wrong_type("trace", "False, True or 'weights'", trace)
 
 
 @dataclass(frozen=True)

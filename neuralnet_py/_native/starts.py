@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from .._cffi import ffi, lib
-from .._support import arguments as _arguments
+from .._support import arguments
 from .._support.warnings import warn
-from . import random as _random
+from . import random
 from .core import Flags, Floats, call, create, pointer
 
 _DEEPEST_NESTING = 2  # repetitions, then layers
@@ -19,8 +19,8 @@ class Layout:
     """An `nn_layout` made from the user's arguments, all of which it checks."""
 
     def __init__(self, inputs: int, hidden: object, outputs: int, rep: object) -> None:
-        units = _arguments.vector("hidden", hidden)
-        repetitions = _arguments.number("rep", rep)
+        units = arguments.vector("hidden", hidden)
+        repetitions = arguments.number("rep", rep)
         self._core = create("layout", inputs, pointer(units), len(units), outputs, repetitions)
         self.repetitions = int(repetitions)
         self.weight_count: int = lib.nn_layout_weight_count(self._core)
@@ -31,8 +31,8 @@ class Layout:
         """Fix the excluded weights, and flag them."""
         constants = np.empty(0)
         if constant_weights is not None:
-            constants = _arguments.vector("constant_weights", constant_weights)
-        positions = np.empty(0) if exclude is None else _arguments.array("exclude", exclude)
+            constants = arguments.vector("constant_weights", constant_weights)
+        positions = np.empty(0) if exclude is None else arguments.array("exclude", exclude)
         if not positions.size:
             if constants.size:
                 warn("'constant_weights' has no effect unless 'exclude' says which weights to fix.")
@@ -49,7 +49,7 @@ class Layout:
         flags = ffi.buffer(lib.nn_layout_fixed(self._core), self.weight_count)
         return np.frombuffer(flags, np.bool_).copy()
 
-    def starts(self, startweights: object, seed: _random.Seed) -> Floats:
+    def starts(self, startweights: object, seed: random.Seed) -> Floats:
         """Give a row of weights for each repetition, drawing those that were not given."""
         given = np.empty(0) if startweights is None else self._flatten(startweights)
         if startweights is not None and not given.size:
@@ -62,7 +62,7 @@ class Layout:
                 f"'startweights' covers {covered[0]} of {self.repetitions} repetitions, so the "
                 "others start at random. Give weights for each, or lower 'rep'."
             )
-        normals = _random.normals(seed, missing * lib.nn_layout_free_count(self._core))
+        normals = random.normals(seed, missing * lib.nn_layout_free_count(self._core))
         starts = np.empty((self.repetitions, self.weight_count))
         lib.nn_layout_fill_starts(self._core, *source, pointer(normals), pointer(starts))
         return starts
@@ -90,7 +90,7 @@ def _arrays(weights: Any, depth: int = 0) -> Iterator[Floats]:
         for part in weights:
             yield from _arrays(part, depth + 1)
     else:
-        yield _arguments.array("startweights", weights)
+        yield arguments.array("startweights", weights)
 
 
 def _is_list_of_arrays(value: Any) -> bool:

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from .._native.core import Floats
+from numpy.typing import NDArray
 
 
 def listing(names: Collection[str], most: int = 12) -> str:
@@ -58,7 +57,7 @@ def c_string(name: str, value: object) -> bytes:
     return value.encode()
 
 
-def array(name: str, value: object) -> Floats:
+def array(name: str, value: object) -> NDArray[np.float64]:
     try:
         result = np.asarray(value)
     except ValueError:
@@ -68,7 +67,7 @@ def array(name: str, value: object) -> Floats:
     return result.astype(np.float64)
 
 
-def vector(name: str, value: object) -> Floats:
+def vector(name: str, value: object) -> NDArray[np.float64]:
     result = array(name, value)
     if result.ndim > 1:
         raise wrong_type(name, "a number or a flat sequence of numbers", value)

@@ -7,7 +7,7 @@ import numpy as np
 
 from .._design.labels import Codes
 from .._native.core import Flags
-from .._native.job import Start, Trainer
+from .._native.trainer import Start, Trainer
 
 
 def hold_out(strata: Codes, share: float, random: Any) -> Flags:
@@ -22,16 +22,16 @@ def hold_out(strata: Codes, share: float, random: Any) -> Flags:
 
 def validation_errors(trainer: Trainer, judge: Trainer, start: Start, patience: int) -> list[float]:
     """Give the judge's mean error at each step, until `patience` steps have not lowered it."""
-    stepper = trainer.begin(start)
+    active = trainer.begin(start)
     errors: list[float] = []
     best = 0
-    while stepper.outcome == "running" and len(errors) - best <= patience:
-        error = judge.describe(stepper.weights())[1].error / len(judge.job.response)
+    while active.outcome == "running" and len(errors) - best <= patience:
+        error = judge.describe(active.weights())[1].error / len(judge.problem.response)
         errors.append(math.inf if math.isnan(error) else error)
         # One output that rounds to 1 makes the error infinite, which says nothing of progress.
         if errors[-1] < errors[best] or errors[best] == math.inf:
             best = len(errors) - 1
-        trainer.advance([stepper], 1)
+        trainer.advance([active], 1)
     return errors
 
 

@@ -6,28 +6,28 @@ from collections.abc import Sequence
 
 from .._design.labels import label
 from .._model.run import Run
-from .._native.job import Start, Trainer
+from .._native.trainer import Start, Trainer
 
 
 def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float) -> Run:
     """Train one repetition, with a line every `interval` steps and one at its end."""
-    settings, began = trainer.job.settings, time.perf_counter()
-    hidden = ", ".join(map(str, trainer.job.network.sizes[1:-1])) or "0"
+    settings, began = trainer.problem.settings, time.perf_counter()
+    hidden = ", ".join(map(str, trainer.problem.network.sizes[1:-1])) or "0"
     heading = (
         f"hidden: {hidden}    thresh: {label(float(settings.threshold))}    "
         f"rep: {at + 1:>{len(str(len(starts)))}}/{len(starts)}    steps: "
     )
     width = max(len(label(float(settings.stepmax))), len("stepmax"))
     _say(heading)
-    stepper = trainer.begin(starts[at])
+    active = trainer.begin(starts[at])
     while True:
-        trainer.advance([stepper], interval)
-        report = stepper.report()
+        trainer.advance([active], interval)
+        report = active.report()
         lowest = f"\tmin thresh: {label(report.lowest_threshold)}\n"
-        if stepper.outcome != "running":
+        if active.outcome != "running":
             break
         _say(f"{label(report.steps):>{width}}{lowest}{' ' * len(heading)}")
-    run = trainer.finish(stepper, starts[at])
+    run = Run(**trainer.finish(active, starts[at]))
     if run.converged:
         figures = {"error": run.error, "aic": run.aic, "bic": run.bic}
         shown = "".join(_figure(key, value) for key, value in figures.items() if value is not None)

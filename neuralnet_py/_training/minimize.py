@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._cffi import lib
-from .._native.core import Flags, Floats, pointer, view
+from .._native.active_run import ActiveRun, trace_frame
+from .._native.core import Flags, Floats
 from .._native.settings import Control, Pair, Settings, Trace
-from .._native.stepper import Stepper, trace_frame
-from .._support import arguments as _arguments
+from .._support import arguments
 
 _NETWORK_OPTIONS = ("pass", "kernel", "tolerance")
 # The statuses are those of SciPy's BFGS.
@@ -82,10 +81,10 @@ def minimize(
     `njev`, and also `outcome`, `rejections`, `shocks`, `clamped_pivots` and, on request, `trace`.
     """
     _refuse_unsupported(hess=hess, hessp=hessp, bounds=bounds, constraints=constraints)
-    for name in _arguments.mapping("control", control).keys() & _NETWORK_OPTIONS:
+    for name in arguments.mapping("control", control).keys() & _NETWORK_OPTIONS:
         raise ValueError(f"control[{name!r}] is for networks, and means nothing to minimize.")
     if threshold is None:
-        threshold = Settings.threshold if tol is None else _arguments.number("tol", tol)
+        threshold = Settings.threshold if tol is None else arguments.number("tol", tol)
     if stepmax is None:
         stepmax = Settings.stepmax if maxiter is None else _stepmax_for(maxiter)
     elif maxiter is not None:
@@ -93,28 +92,28 @@ def minimize(
     rates = learningrate_limit, learningrate_factor, learningrate
     settings = Settings(algorithm, threshold, stepmax, *rates, control, trace).to_core()
 
-    start = _arguments.vector("x0", x0)
+    start = arguments.vector("x0", x0)
     if not (start.size and np.isfinite(start).all()):
         raise ValueError("'x0' must be one or more finite numbers.")
     fixed = _fixed(() if exclude is None else exclude, start.size)
-    stepper = Stepper(settings, start, fixed)
+    active = ActiveRun(settings, start, fixed)
     objective = _objective(fun, jac, args if isinstance(args, tuple) else (args,))
-    stopped_at = _descend(stepper, objective, _observer(callback))
-    result = _result(stepper)
+    stopped_at = _descend(active, objective, _observer(callback))
+    result = _result(active)
     if stopped_at is not None:
         result.x, result.fun, gradient = stopped_at
         result.jac = np.where(fixed, 0, gradient)
     return result
 
 
-def _refuse_unsupported(**arguments: object) -> None:
-    for name, value in arguments.items():
+def _refuse_unsupported(**given: object) -> None:
+    for name, value in given.items():
         if value is not None and not (isinstance(value, Sized) and len(value) == 0):
             raise ValueError(f"'{name}' cannot be honoured: these algorithms use gradients alone.")
 
 
 def _stepmax_for(maxiter: object) -> int:
-    return _arguments.whole("maxiter", maxiter, 0, 2**53) + 1
+    return arguments.whole("maxiter", maxiter, 0, 2**53) + 1
 
 
 def _fixed(exclude: ArrayLike, size: int) -> Flags:
@@ -123,9 +122,9 @@ def _fixed(exclude: ArrayLike, size: int) -> Flags:
         if mask.shape != (size,):
             raise ValueError(f"As a mask, 'exclude' must have the shape of 'x0', ({size},).")
         return mask.copy()
-    positions = _arguments.vector("exclude", exclude).tolist()
+    positions = arguments.vector("exclude", exclude).tolist()
     fixed = np.zeros(size, bool)
-    fixed[[_arguments.whole("exclude", position, 1, size) - 1 for position in positions]] = True
+    fixed[[arguments.whole("exclude", position, 1, size) - 1 for position in positions]] = True
     return fixed
 
 
@@ -133,7 +132,7 @@ def _objective(
     fun: Callable[..., Any], jac: object, args: tuple[Any, ...]
 ) -> Callable[[Floats], Any]:
     if not callable(fun):
-        raise _arguments.wrong_type("fun", "a function", fun)
+        raise arguments.wrong_type("fun", "a function", fun)
     if callable(jac):
         return lambda x: (fun(x.copy(), *args), jac(x, *args))
     if jac is not True:
@@ -148,53 +147,52 @@ def _observer(callback: Callable[..., object] | None) -> Callable[[Floats, float
     if callback is None:
         return None
     if not callable(callback):
-        raise _arguments.wrong_type("callback", "a function", callback)
+        raise arguments.wrong_type("callback", "a function", callback)
     if set(inspect.signature(callback).parameters) == {"intermediate_result"}:
         return lambda x, error: callback(intermediate_result=OptimizeResult(x=x.copy(), fun=error))
     return lambda x, _: callback(x.copy())
 
 
 def _descend(
-    stepper: Stepper,
+    active: ActiveRun,
     objective: Callable[[Floats], Any],
     observer: Callable[[Floats, float], object] | None,
 ) -> tuple[Floats, float, Floats] | None:
     """Step to the run's end or, if the observer stops it, give the evaluation that it last saw."""
-    run, tell = stepper.core, lib.nn_run_tell
-    point, gradient = view(lib.nn_run_weights(run), stepper.size), np.empty(stepper.size)
-    address, shape, dtype = pointer(gradient), gradient.shape, gradient.dtype
+    point, gradient, tell = active.exchange()
+    shape, dtype = gradient.shape, gradient.dtype
     watching = None  # SciPy's callbacks do not see the start
     while True:
         pair = objective(point.copy())
         try:
             error, slopes = pair
         except (TypeError, ValueError):
-            raise _arguments.wrong_type("fun(x)", "a value and a gradient", pair) from None
+            raise arguments.wrong_type("fun(x)", "a value and a gradient", pair) from None
         if not isinstance(error, float):
             error = _numbers("fun(x)", error, 1).item()
         if not (type(slopes) is np.ndarray and slopes.shape == shape and slopes.dtype is dtype):
-            slopes = _numbers("gradient", slopes, stepper.size)
+            slopes = _numbers("gradient", slopes, active.size)
         gradient[...] = slopes
         if watching is not None:
             try:
                 watching(point, error)
             except StopIteration:
                 seen = point.copy(), float(error), gradient
-                return None if tell(run, error, address) else seen
-        if tell(run, error, address):
+                return None if tell(error) else seen
+        if tell(error):
             return None
         watching = observer
 
 
 def _numbers(name: str, value: object, count: int) -> Floats:
-    values = _arguments.array(name, value).ravel()
+    values = arguments.array(name, value).ravel()
     if values.size != count:
         raise ValueError(f"'{name}' must be {count} number(s), not {values.size}.")
     return values
 
 
-def _result(stepper: Stepper) -> OptimizeResult:
-    report, outcome, x = stepper.report(), stepper.outcome, stepper.weights()
+def _result(active: ActiveRun) -> OptimizeResult:
+    report, outcome, x = active.report(), active.outcome, active.weights()
     if report.converged and math.isinf(report.error):  # a flat, infinite penalty is no minimum
         outcome = "non-finite"
     status, message = _ENDINGS[outcome]
@@ -206,7 +204,7 @@ def _result(stepper: Stepper) -> OptimizeResult:
         outcome=outcome,
         fun=report.error,
         x=x,
-        jac=stepper.gradient(),
+        jac=active.gradient(),
         nit=steps - 1,
         nfev=steps,
         njev=steps,
@@ -214,7 +212,7 @@ def _result(stepper: Stepper) -> OptimizeResult:
         shocks=int(report.shocks),
         clamped_pivots=int(report.clamped_pivots),
     )
-    trace = stepper.trace()
+    trace = active.trace()
     if trace is not None:
         result.trace = trace_frame(trace, [f"x{position}" for position in range(1, x.size + 1)])
     return result

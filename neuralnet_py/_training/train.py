@@ -8,16 +8,16 @@ from numpy.typing import ArrayLike
 from .._design.formula.design import Inputs, Targets, from_arrays, from_formula
 from .._native.core import ACTIVATIONS, LOSSES
 from .._native.functions import Function, check_function, function_name
-from .._native.job import Job, Start
 from .._native.network import Network
 from .._native.random import Seed
 from .._native.settings import Control, Pair, Settings, Trace
 from .._native.starts import Layout
-from .._support import arguments as _arguments
+from .._native.trainer import Problem, Start
+from .._support import arguments
 from .._support.warnings import warn
 from .advice import warn_of_outcomes
+from .execution import Execution
 from .fit import Fit
-from .schedule import Schedule
 
 
 def neuralnet(
@@ -37,7 +37,7 @@ def neuralnet(
         context: Constants and functions that the formula names.
         **options: Any keyword of `train`, such as `algorithm`, `threshold`, `rep` and `seed`.
     """
-    design = from_formula(formula, data, _arguments.mapping("context", context))
+    design = from_formula(formula, data, arguments.mapping("context", context))
     return train(*design, hidden, **options)
 
 
@@ -107,7 +107,7 @@ def train(
         ConvergenceWarning: Some repetition did not converge.
         FitWarning: The fit is probably not what was meant.
     """
-    schedule = Schedule(threads, n_jobs, progress, lifesign, lifesign_step)
+    execution = Execution(threads, n_jobs, progress, lifesign, lifesign_step)
     settings = Settings(
         algorithm,
         threshold,
@@ -125,19 +125,19 @@ def train(
 
     layout = Layout(len(names[0]), hidden, len(names[1]), rep)
     network = Network(layout.sizes, *functions, layout.fix(exclude, constant_weights))
-    likelihood = _arguments.flag("likelihood", likelihood)
-    job = Job(network, settings, inputs.matrix(), targets.matrix, likelihood, names)
-    trainer = schedule.trainer(job)
+    likelihood = arguments.flag("likelihood", likelihood)
+    problem = Problem(network, settings, inputs.matrix(), targets.matrix, likelihood, names)
+    trainer = execution.trainer(problem)
     starts = [Start(weights) for weights in layout.starts(startweights, seed)]
     if trainer.targets_out_of_range():
         warn(
             f"Some targets lie outside the range of the {function_name(network.output_act_fct)} "
             "output. Scale the response, or use a linear output."
         )
-    runs = schedule.run(trainer, starts)
+    runs = execution.run(trainer, starts)
     warn_of_outcomes(runs, algorithm)
     return Fit(
-        runs, inputs.coding, targets.response, algorithm, inputs.formula, inputs.data.index, job
+        runs, inputs.coding, targets.response, algorithm, inputs.formula, inputs.data.index, problem
     )
 
 
@@ -145,7 +145,7 @@ def _functions(
     act_fct: object, linear_output: object, output_act_fct: object, err_fct: object
 ) -> tuple[Function, Function, Function]:
     hidden = check_function("act_fct", act_fct, ACTIVATIONS)
-    output = "linear" if _arguments.flag("linear_output", linear_output) else hidden
+    output = "linear" if arguments.flag("linear_output", linear_output) else hidden
     if output_act_fct is not None:
         output = check_function("output_act_fct", output_act_fct, ACTIVATIONS)
     return hidden, output, check_function("err_fct", err_fct, LOSSES)

@@ -6,33 +6,25 @@ from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
-from .._cffi import ffi, lib
-from .._native import host as _host
+from .._native import host
 from ._session import r_code, rinterface
 from ._values import as_r, from_r_value
-
-_MATPRODS = {
-    "default": lib.NN_MATPROD_DEFAULT,
-    "default.simd": lib.NN_MATPROD_DEFAULT_SIMD,
-    "blas": lib.NN_MATPROD_BLAS,
-    "internal": lib.NN_MATPROD_INTERNAL,
-}
 
 
 def r_arithmetic() -> AbstractContextManager[None]:
     """Inside this context, this thread's fits and predictions round as the embedded R does."""
-    return _host.lend(r_host())
+    return host.lend(r_host())
 
 
-def r_host() -> _host.Host:
+def r_host() -> host.Host:
     facts = from_r_value(r_code()["arithmetic"]())
     blas = _load_blas(facts["blas"][0])
-    arithmetic = ffi.new("nn_arithmetic *")
-    arithmetic.matprod = _MATPRODS[facts["matprod"][0]]
-    arithmetic.dgemm = ffi.cast("nn_dgemm", ctypes.cast(blas["dgemm_"], ctypes.c_void_p).value)
-    arithmetic.dgemv = ffi.cast("nn_dgemv", ctypes.cast(blas["dgemv_"], ctypes.c_void_p).value)
-    arithmetic.exp_is_linear_near_zero = facts["exp_is_linear_near_zero"].item()
-    return _host.Host(arithmetic, _sort_labels)
+    dgemm, dgemv = (ctypes.cast(blas[name], ctypes.c_void_p).value for name in ("dgemm_", "dgemv_"))
+    is_linear = facts["exp_is_linear_near_zero"].item()
+    arithmetic = host.arithmetic(
+        facts["matprod"][0], dgemm, dgemv, exp_is_linear_near_zero=is_linear
+    )
+    return host.Host(arithmetic, _sort_labels)
 
 
 @cache

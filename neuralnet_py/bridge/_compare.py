@@ -129,7 +129,7 @@ def compare(formula: str, frame: object, *, seed: int = 42, **arguments: Any) ->
 
 def _r_arguments(fit: Fit, arguments: dict[str, Any]) -> dict[str, object]:
     """Spell the arguments as neuralnet reads them: it takes pairs by position, and flat starts."""
-    network, settings = fit.runs[0].network, fit._training.settings
+    network, settings = fit.runs[0].network, fit.training.settings
     if settings.algorithm not in _NEURALNETS_ALGORITHMS:
         raise ValueError(
             f"R's neuralnet has no 'algorithm' {settings.algorithm!r} to compare with."
@@ -177,9 +177,9 @@ def _coded_call(fit: Fit) -> dict[str, object]:
 
 def _under_coded_names(fit: Fit) -> Fit:
     inputs, outputs = _coded_names(fit)
-    coding = dataclasses.replace(fit._coding, names=inputs)
-    response = dataclasses.replace(fit._response, names=outputs)
-    return dataclasses.replace(fit, _coding=coding, _response=response)
+    coding = dataclasses.replace(fit.coding, names=inputs)
+    response = dataclasses.replace(fit.response_coding, names=outputs)
+    return dataclasses.replace(fit, coding=coding, response_coding=response)
 
 
 def _parting(

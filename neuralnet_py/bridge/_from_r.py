@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .. import load
 from .._design.coding import Coding, Response
+from .._model.model import NotConvergedError
 from .._model.run import Run
 from .._native import host as _host
 from .._native.core import Pointer
-from .._native.job import Job
 from .._native.network import Network
 from .._native.settings import Settings
 from .._native.starts import Layout
 from .._native.table import Matrix
-from .._training.fit import Fit, NotConvergedError
+from .._native.trainer import Problem
+from .._training.fit import Fit, load
 from ._arithmetic import r_host
 from ._session import r_code, r_function, rinterface
 from ._values import from_r_value
@@ -61,9 +61,9 @@ def from_r(nn: Any) -> Fit:
     job = None
     if parts["covariate"] is not None:
         covariate, response = (np.asarray(parts[name], float) for name in ("covariate", "response"))
-        job = Job(network, Settings(fit.algorithm or "rprop+"), covariate, response)
+        job = Problem(network, Settings(fit.algorithm or "rprop+"), covariate, response)
     index = parts["row_names"] and pd.Index(parts["row_names"])
-    return dataclasses.replace(fit, runs=runs, index=index, _job=job)
+    return dataclasses.replace(fit, runs=runs, index=index, problem=job)
 
 
 def _through_model_file(nn: Any) -> Fit:

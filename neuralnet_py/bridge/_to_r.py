@@ -29,7 +29,7 @@ def to_r(fit: Fit, data: pd.DataFrame | None = None) -> Any:
     fill_fit = r_code()["fill_fit"]
     about = {
         "row_names": row_names(fit.index),
-        "is_logical": fit._response.kind is not None,
+        "is_logical": fit.response_coding.kind is not None,
         "hidden": np.array(fit.hidden or [0], float),
         "algorithm": fit.algorithm,
         "result_names": list(fit.result_matrix.index),
@@ -53,7 +53,7 @@ def is_neuralnets(network: Network) -> bool:
 def has_plain_inputs(fit: Fit) -> bool:
     """Whether each input is a numeric column as it stands."""
     plain = Coding.plain(fit.input_names)
-    return (fit._coding.inputs, fit._coding.columns) == (plain.inputs, plain.columns)
+    return (fit.coding.inputs, fit.coding.columns) == (plain.inputs, plain.columns)
 
 
 def _shell(fit: Fit) -> Any:
@@ -80,7 +80,7 @@ def _fields(fit: Fit, data: pd.DataFrame | None) -> dict[str, object]:
         fields["weights"] = r_list([_reported(network, run.flat_weights) for run in runs])
         fields["startweights"] = r_list([_reported(network, run.flat_startweights) for run in runs])
         fields["result.matrix"] = fit.result_matrix.to_numpy()
-    if fit._job is not None:
+    if fit.problem is not None:
         if data is None:
             coded = np.hstack([fit.response, fit.covariate])
             data = pd.DataFrame(coded, fit.index, fit.output_names + fit.input_names)

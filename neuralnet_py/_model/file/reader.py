@@ -11,13 +11,13 @@ from ..._native.core import ACTIVATIONS, LOSSES, OUTCOMES
 from ..._native.network import Network
 from ..._native.starts import Layout
 from ..._support.arguments import file_path
-from ..._training.fit import Fit
+from ..model import Model
 from ..run import Run
 from . import FORMAT, MAX_DEPTH, VERSION
 from .fields import Field, ModelFileError
 
 
-def load(path: str | os.PathLike[str]) -> Fit:
+def load(path: str | os.PathLike[str]) -> Model:
     """Read a model that `Fit.save` or R's `write_model` wrote.
 
     Raises:
@@ -31,7 +31,7 @@ def load(path: str | os.PathLike[str]) -> Fit:
     return from_document(document)
 
 
-def from_document(document: object) -> Fit:
+def from_document(document: object) -> Model:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise ModelFileError(f"This is no model file: its 'format' is not {FORMAT!r}.")
     root = Field(document)
@@ -46,7 +46,7 @@ def from_document(document: object) -> Fit:
     algorithm, formula = (
         None if root[key].value is None else root[key].text() for key in ("algorithm", "formula")
     )
-    return Fit(runs, coding, response, algorithm, formula)
+    return Model(runs, coding, response, algorithm, formula)
 
 
 def _by_name(field: Field, least: int) -> dict[str, Field]:

@@ -8,18 +8,18 @@ import numpy as np
 
 from ..._design.trees import Call, Column, Level, Number, Text, Tree
 from ..._native.functions import Function
-from ..._support import atomic as _atomic
-from ..._training.fit import Fit
+from ..._support import atomic
+from ..model import Model
 from ..run import Run
 from . import FORMAT, MAX_DEPTH, VERSION
 
 
-def save(fit: Fit, path: object) -> None:
-    _atomic.write(path, json.dumps(to_document(fit), allow_nan=False, indent=1).encode() + b"\n")
+def save(fit: Model, path: object) -> None:
+    atomic.write(path, json.dumps(to_document(fit), allow_nan=False, indent=1).encode() + b"\n")
 
 
-def to_document(fit: Fit) -> dict[str, Any]:
-    network, coding, response = fit.runs[0].network, fit._coding, fit._response
+def to_document(fit: Model) -> dict[str, Any]:
+    network, coding, response = fit.runs[0].network, fit.coding, fit.response_coding
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -40,7 +40,7 @@ def to_document(fit: Fit) -> dict[str, Any]:
         ],
         "outputs": list(response.names),
         "classes": response.kind and {"type": response.kind, "levels": list(response.levels)},
-        "binary": response.kind is None and fit._has_binary_targets,
+        "binary": response.kind is None and fit.has_binary_targets,
         "fixed": [] if network.fixed is None else (np.flatnonzero(network.fixed) + 1).tolist(),
         "repetitions": [_repetition(run) for run in fit.runs],
     }

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .._cffi import lib
 from .._model.run import Run
-from .._native import host as _host
-from .._native.job import Job, Start, Trainer
-from .._native.stepper import Stepper
-from .._support import arguments as _arguments
+from .._native import host
+from .._native.active_run import ActiveRun
+from .._native.core import MAX_THREADS
+from .._native.trainer import Problem, Start, Trainer
+from .._support import arguments
 from .._support.optional import extra
 from .lifesign import announce
 
@@ -23,7 +23,7 @@ _BATCH = 4096
 
 
 @dataclass
-class Schedule:
+class Execution:
     threads: int | None = None
     n_jobs: int | None = None
     progress: bool = False
@@ -32,34 +32,34 @@ class Schedule:
 
     def __post_init__(self) -> None:
         if self.threads is not None:
-            self.threads = _arguments.whole("threads", self.threads, 1, lib.NN_MAX_THREADS)
+            self.threads = arguments.whole("threads", self.threads, 1, MAX_THREADS)
         if self.n_jobs is not None:
-            self.n_jobs = _arguments.whole("n_jobs", self.n_jobs, -_MOST, _MOST)
+            self.n_jobs = arguments.whole("n_jobs", self.n_jobs, -_MOST, _MOST)
             if self.n_jobs == 0:
                 raise ValueError("'n_jobs' must be a number of workers, or -1 for all, not 0.")
-        _arguments.flag("progress", self.progress)
-        _arguments.choice("lifesign", self.lifesign, ("none", "minimal", "full"))
-        self.lifesign_step = _arguments.whole("lifesign_step", self.lifesign_step, 1, _MOST)
-        if self.n_jobs is not None and _host.is_lent():
+        arguments.flag("progress", self.progress)
+        arguments.choice("lifesign", self.lifesign, ("none", "minimal", "full"))
+        self.lifesign_step = arguments.whole("lifesign_step", self.lifesign_step, 1, _MOST)
+        if self.n_jobs is not None and host.is_lent():
             raise ValueError("'n_jobs' cannot take R's arithmetic to other processes.")
         if self.lifesign != "none" and (self.progress or self.n_jobs is not None):
             raise ValueError("'lifesign' cannot be combined with 'progress' or 'n_jobs'.")
 
-    def trainer(self, job: Job) -> Trainer:
-        return Trainer(job, self.threads or lib.nn_default_threads(), self.lifesign != "none")
+    def trainer(self, problem: Problem) -> Trainer:
+        return Trainer(problem, self.threads, self.lifesign != "none")
 
     def run(self, trainer: Trainer, starts: Sequence[Start]) -> list[Run]:
         if self.n_jobs is not None:
-            return self._spread(trainer.job, starts)
+            return self._spread(trainer.problem, starts)
         if self.lifesign != "none":
             interval = self.lifesign_step if self.lifesign == "full" else math.inf
             return [announce(trainer, starts, at, interval) for at in range(len(starts))]
         if self.progress:
-            with _bar(trainer.job.settings.stepmax * len(starts), "step") as bar:
+            with _bar(trainer.problem.settings.stepmax * len(starts), "step") as bar:
                 return _train(trainer, starts, bar)
         return _train(trainer, starts)
 
-    def _spread(self, job: Job, starts: Sequence[Start]) -> list[Run]:
+    def _spread(self, problem: Problem, starts: Sequence[Start]) -> list[Run]:
         with extra("parallel"):
             import joblib
 
@@ -67,7 +67,7 @@ class Schedule:
         tasks = min(len(starts), 4 * joblib.effective_n_jobs(self.n_jobs))
         edges = [len(starts) * task // tasks for task in range(tasks + 1)]
         batches = joblib.Parallel(self.n_jobs, return_as="generator" if self.progress else "list")(
-            joblib.delayed(_work)(job, starts[first:last], self.threads or 1)
+            joblib.delayed(_work)(problem, starts[first:last], self.threads or 1)
             for first, last in itertools.pairwise(edges)
         )
         if not self.progress:
@@ -92,37 +92,37 @@ def _bar(total: float, unit: str) -> Any:
     )
 
 
-def _work(job: Job, starts: Sequence[Start], threads: int) -> list[Run]:
-    return _train(Trainer(job, threads), starts)
+def _work(problem: Problem, starts: Sequence[Start], threads: int) -> list[Run]:
+    return _train(Trainer(problem, threads), starts)
 
 
 def _train(trainer: Trainer, starts: Sequence[Start], bar: Any = None) -> list[Run]:
     runs: list[Run] = []
     for first in range(0, len(starts), _BATCH):
         batch = starts[first : first + _BATCH]
-        steppers = [trainer.begin(start) for start in batch]
+        actives = [trainer.begin(start) for start in batch]
         if bar is None:
-            trainer.advance(steppers)
+            trainer.advance(actives)
         else:
-            _advance_with_bar(trainer, steppers, bar)
-        runs += map(trainer.finish, steppers, batch)
+            _advance_with_bar(trainer, actives, bar)
+        runs += (Run(**fields) for fields in map(trainer.finish, actives, batch))
     return runs
 
 
-def _advance_with_bar(trainer: Trainer, steppers: Sequence[Stepper], bar: Any) -> None:
+def _advance_with_bar(trainer: Trainer, actives: Sequence[ActiveRun], bar: Any) -> None:
     """Advance a refresh at a time. A run that ends early takes its unused steps off the total."""
-    chunk, counted = 1, dict.fromkeys(steppers, 0.0)
+    chunk, counted = 1, dict.fromkeys(actives, 0.0)
     while counted:
         began = time.perf_counter()
         trainer.advance(list(counted), chunk)
         if time.perf_counter() - began < _SECONDS_A_REFRESH / 2:
             chunk *= 2
-        reports = {stepper: stepper.report() for stepper in counted}
-        done = sum(report.steps - counted[stepper] for stepper, report in reports.items())
-        counted = {s: r.steps for s, r in reports.items() if r.outcome == lib.NN_RUNNING}
-        for stepper, report in reports.items():
-            if stepper not in counted and bar.total:
-                bar.total -= trainer.job.settings.stepmax - report.steps
+        reports = {active: active.report() for active in counted}
+        done = sum(report.steps - counted[active] for active, report in reports.items())
+        counted = {s: r.steps for s, r in reports.items() if s.outcome == "running"}
+        for active, report in reports.items():
+            if active not in counted and bar.total:
+                bar.total -= trainer.problem.settings.stepmax - report.steps
         gradient = min(report.reached_threshold for report in reports.values())
         bar.set_postfix_str(f"max|g|={gradient:.3g}", refresh=False)
         bar.update(done)

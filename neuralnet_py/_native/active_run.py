@@ -1,6 +1,6 @@
-"""One repetition in the core's loop."""
+"""A repetition while it trains: its weights and its rule's state, in the core."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class Stepper:
+class ActiveRun:
     """An `nn_run`. `settings` comes from `Settings.to_core`, and `start` is a contiguous vector."""
 
     def __init__(self, settings: Pointer, start: Floats, fixed: Flags | None = None) -> None:
@@ -32,6 +32,13 @@ class Stepper:
     def weights(self) -> Floats:
         """Copy the point to evaluate next or, once the run has ended, its result."""
         return view(lib.nn_run_weights(self.core), self.size).copy()
+
+    def exchange(self) -> tuple[Floats, Floats, Callable[[float], int]]:
+        """Give the point, an array for its gradient, and a step that is true once the run ends."""
+        gradient = np.empty(self.size)
+        core, tell, address = self.core, lib.nn_run_tell, pointer(gradient)
+        point = view(lib.nn_run_weights(core), self.size)
+        return point, gradient, lambda error: tell(core, error, address)
 
     def gradient(self) -> Floats:
         gradient = np.empty(self.size)
