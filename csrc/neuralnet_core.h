@@ -137,6 +137,38 @@ nn_status nn_layout_count_starts(const nn_layout *layout, const double *startwei
 void nn_layout_fill_starts(const nn_layout *layout, const double *startweights, size_t length,
                            const double *normals, double *starts);
 
+/* ---- Model files (docs/model-file.md). A failure's message is a clause, with no full stop. ---- */
+
+enum { NN_MODEL_FILE_VERSION = 1 };
+
+/* Checks a file's bytes, after any byte order mark, before a JSON library parses them. */
+nn_status nn_model_text_check(const char *file, size_t size, nn_message *message);
+
+/* What each kind of value takes from a document's numbers and texts. */
+typedef enum {
+  NN_NULL,
+  NN_FALSE,
+  NN_TRUE,
+  NN_NUMBER,  /* a number */
+  NN_TEXT,    /* a text */
+  NN_NUMBERS, /* a list of numbers alone, not empty: its length, then the numbers */
+  NN_LIST,    /* its length; its items follow */
+  NN_OBJECT   /* its length; its members follow, and each first takes a text as its key */
+} nn_value_kind;
+
+/* Parsed JSON, with its values in the order of the file. No pointer is NULL. */
+typedef struct {
+  const uint8_t *kinds; /* an nn_value_kind for each value */
+  size_t value_count;
+  const double *numbers;
+  size_t number_count;
+  const char *texts; /* in UTF-8, each ended by a NUL */
+  size_t text_size;
+} nn_document;
+
+/* Names the first damaged field. A front can read a document that passes with no checks. */
+nn_status nn_model_check(const nn_document *document, nn_message *message);
+
 /* ---- Runs: one repetition in neuralnet's loop ---- */
 
 typedef struct nn_run nn_run;

@@ -61,4 +61,9 @@ SEXP trainer_describe(SEXP handle, SEXP weights);
 
 SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, SEXP exp_is_linear);
 
+/* ---- r_model_file.c ---- */
+
+SEXP model_text_damage(SEXP bytes);
+SEXP model_damage(SEXP parsed);
+
 #endif

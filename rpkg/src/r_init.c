@@ -13,7 +13,8 @@ static const R_CallMethodDef routines[] = {
     ROUTINE(trainer_close, 1),     ROUTINE(trainer_describe, 2),
     ROUTINE(trainer_layout, 1),    ROUTINE(trainer_load, 3),
     ROUTINE(trainer_open, 2),      ROUTINE(trainer_runs, 1),
-    ROUTINE(trainer_starts, 2),    {NULL, NULL, 0}};
+    ROUTINE(trainer_starts, 2),    ROUTINE(model_damage, 1),
+    ROUTINE(model_text_damage, 1), {NULL, NULL, 0}};
 
 attribute_visible void R_init_neuralnetc(DllInfo *library) {
   R_registerRoutines(library, NULL, routines, NULL, NULL);
