@@ -1,27 +1,71 @@
-# neuralnet draws networks and generalized weights. These wrappers keep it off its faults.
+# Plots of a network, of its training, and of its generalized weights.
 
-plot.neuralnetc <- function(x, rep = NULL, ..., file = NULL, type = "network") {
+# The arguments before `...` are neuralnet's, in its order.
+plot.neuralnetc <- function(x, rep = NULL, x.entry = NULL, x.out = NULL, radius = 0.15,
+                            arrow.length = 0.01, intercept = TRUE, intercept.factor = 0,
+                            information = TRUE, information.pos = NULL,
+                            col.entry.synapse = "black", col.entry = "black", col.hidden = "black",
+                            col.hidden.synapse = NULL, col.out = "black", col.out.synapse = "black",
+                            col.intercept = NULL, fontsize = 12, dimension = 6, show.weights = TRUE,
+                            file = NULL, ..., main = NULL, type = "network") {
+  style <- mget(setdiff(names(formals(plot.neuralnetc)), c("x", "rep", "file", "...", "type")))
   if (check_choice(type, "type", c("network", "trace")) == "trace") {
-    return(plot_trace(x, rep %||% seq_along(training_record(x)$runs), ...))
+    unused <- intersect(names(match.call()), setdiff(names(style), "main"))
+    if (length(unused)) refuse("A plot of the trace has no use for %s.", quoted(unused))
+    check_plot_file(file)
+    plot_trace(x, rep %||% seq_along(training_record(x)$runs), main, ...)
+    return(save_plot(file))
+  }
+  for (name in c("radius", "arrow.length", "intercept.factor", "fontsize", "dimension")) {
+    check_number(style[[name]], name)
   }
   chosen <- converged_index(x, rep %||% 1)
   if (is.null(rep)) {
     chosen <- seq_along(x$weights)
-    if (!is.null(file)) file <- paste0(file, ".", chosen)
+    if (is.character(file)) file <- paste0(file, ".", chosen)
   }
+  check_plot_file(file)
   if (length(chosen) > 1L && grDevices::dev.interactive(orNone = TRUE)) {
     asked <- grDevices::devAskNewPage(TRUE)
     on.exit(grDevices::devAskNewPage(asked))
   }
-  # Given a repetition, neuralnet opens no new device.
-  draw <- utils::getS3method("plot", "nn")
-  for (i in seq_along(chosen)) draw(x, rep = chosen[i], ..., file = file[i])
+  for (i in seq_along(chosen)) {
+    plot_network(x, chosen[i], style, grid::gpar(...))
+    save_plot(file[i])
+  }
   invisible()
 }
 
-plot_trace <- function(fit, reps, ...) {
+plot_network <- function(fit, index, style, parameters) {
+  figures <- fit$result.matrix[c("error", "steps"), index]
+  parts <- list(
+    fit$weights[[index]], fit$model.list$variables, fit$model.list$response,
+    sprintf("Error %.6g after %.0f steps", figures[1L], figures[2L]), style
+  )
+  grid::grid.newpage()
+  # Delayed, so that it is laid out afresh when the window is resized or the plot is copied.
+  grid::grid.draw(grid::delayGrob(
+    do.call(draw, parts), list(draw = network_grob, parts = parts), gp = parameters
+  ))
+}
+
+check_plot_file <- function(file) {
+  if (!is.null(file) && !is.character(file)) refuse("'file' must be a string.")
+  for (path in file) if (file.exists(path)) refuse("The file '%s' already exists.", path)
+}
+
+# Under the name that neuralnet saves it by.
+save_plot <- function(file) {
+  if (!is.null(file)) {
+    save(list = "weight.plot", envir = list2env(list(weight.plot = grDevices::recordPlot())),
+         file = file)
+  }
+  invisible()
+}
+
+plot_trace <- function(fit, reps, main, ...) {
   traces <- lapply(reps, training_trace, fit = fit)
-  old <- graphics::par(mfrow = c(2L, 1L), mar = c(4, 4, 1, 1))
+  old <- graphics::par(mfrow = c(2L, 1L), mar = c(4, 4, 2, 1))
   on.exit(graphics::par(old))
   panel <- function(column, label) {
     values <- unlist(lapply(traces, `[[`, column))
@@ -34,6 +78,7 @@ plot_trace <- function(fit, reps, ...) {
     for (i in seq_along(traces)) graphics::lines(traces[[i]]$step, traces[[i]][[column]], col = i)
   }
   panel("error", "Error")
+  graphics::title(main)
   if (length(reps) > 1L && length(reps) <= 8L) {
     graphics::legend("topright", paste("rep", reps), col = seq_along(reps), lty = 1L, bty = "n")
   }
@@ -46,19 +91,50 @@ finite_range <- function(values) {
   if (any(is.finite(values))) range(values, finite = TRUE) else c(-1, 1)
 }
 
-# A saturated output has infinite or NaN generalized weights, which must not set the axis.
 gwplot <- function(x, rep = NULL, max = NULL, min = NULL, file = NULL, selected.covariate = 1,
                    selected.response = 1, highlight = FALSE, type = "p", col = "black", ...) {
   check_fit(x, "x", "nn")
-  index <- converged_index(training_data(x), rep %||% 1)
+  chosen <- converged_index(training_data(x), rep %||% 1)
+  if (is.null(rep)) chosen <- seq_along(x$weights)
   input <- select_unit(selected.covariate, "selected.covariate", x$model.list$variables)
   output <- select_unit(selected.response, "selected.response", x$model.list$response)
-  shown <- if (is.null(rep)) x$generalized.weights else x$generalized.weights[index]
-  column <- (output - 1L) * ncol(x$covariate) + input
-  limits <- finite_range(unlist(lapply(shown, function(weights) weights[, column])))
-  neuralnet::gwplot(
-    x, rep, max %||% limits[2L], min %||% limits[1L], file, input, output, highlight, type, col, ...
-  )
+  check_plot_file(file)
+  effects <- input_effects(x, chosen, input, output)
+  # A saturated output has infinite or NaN generalized weights, which must not set the axis.
+  limits <- finite_range(effects$values)
+  errors <- x$result.matrix["error", chosen]
+  best <- if (is.null(rep) && highlight) which.min(errors)
+  along <- x$covariate[, input]
+  frame <- function(..., ylim = c(min %||% limits[1L], max %||% limits[2L]),
+                    xlab = x$model.list$variables[input], ylab = effects$label,
+                    main = paste("Response:", x$model.list$response[output])) {
+    plot(along, effects$values[, 1L], ylim = ylim, xlab = xlab, ylab = ylab, main = main, ...)
+  }
+  frame(type = type, col = col, ...)
+  for (i in c(setdiff(seq_along(chosen)[-1L], best), best)) {
+    colour <- if (i %in% best) "red" else col
+    graphics::points(along, effects$values[, i], type = type, col = colour, ...)
+  }
+  if (length(best)) {
+    graphics::legend("topright", sprintf("Lowest error: %.4g", errors[best]), text.col = "red")
+  }
+  save_plot(file)
+}
+
+# A column for each repetition. A generalized weight is the slope of the output's log-odds, which
+# only a probability has. For any other output this gives the output's own slope.
+input_effects <- function(fit, chosen, input, output) {
+  column <- (output - 1L) * ncol(fit$covariate) + input
+  values <- do.call(cbind, lapply(fit$generalized.weights[chosen], function(all) all[, column]))
+  outputs <- do.call(cbind, lapply(fit$net.result[chosen], function(all) all[, output]))
+  kind <- attr(output_function(fit), "type")
+  is_probability <- !kind %in% c("linear", "tanh", "relu", "softplus") &&
+    all(outputs >= 0 & outputs <= 1, na.rm = TRUE)
+  if (is_probability) {
+    list(values = values, label = "GW")
+  } else {
+    list(values = values * (outputs * (1 - outputs)), label = "Slope of the output")
+  }
 }
 
 select_unit <- function(selection, name, labels) {
