@@ -23,7 +23,7 @@ with extra("plot"):
 
 _COLOURS = {"positive": "#0072B2", "negative": "#D55E00"}  # Okabe-Ito: colour-blind safe
 _FONT, _NUMBER_FONT, _SMALLEST_FONT = 11.0, 8.0, 6.0
-_MOST_NUMBERS = 60
+_MOST_NUMBERS = 30
 _MEASURE = TextToPath()
 
 

@@ -102,7 +102,7 @@ lines_grob <- function(edges) {
 
 # Where on its lines a layer's numbers stand furthest apart, or NULL if they cannot all be read.
 place_numbers <- function(edges, size, radius) {
-  if (nrow(edges) == 0L || nrow(edges) > 60L) {
+  if (nrow(edges) == 0L || nrow(edges) > 30L) {
     return(NULL)
   }
   text <- sprintf("%.3g", edges$weight)
