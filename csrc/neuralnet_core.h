@@ -231,13 +231,48 @@ typedef enum {
   NN_MATPROD_INTERNAL
 } nn_matprod;
 
+/* Ways in which a host's arithmetic may not be what the core expects. */
+typedef enum {
+  NN_LINEAR_EXP,
+  NN_OWN_EXP,
+  NN_OWN_TANH,
+  NN_OWN_LOG,
+  NN_SHORT_SUMS,
+  NN_OWN_LOOPS,
+  NN_OWN_PRODUCTS,
+  NN_UNUSUAL_EXP,
+  NN_ROUGH_EXP,
+  NN_ROUGH_TANH,
+  NN_UNUSUAL_ROUNDING,
+  NN_FINDING_COUNT
+} nn_finding;
+typedef struct {
+  const char *name, *meaning;
+} nn_finding_traits;
+const nn_finding_traits *nn_finding_traits_of(size_t finding); /* NULL past the last */
+
+/* A column-major matrix, or none if `values` is NULL. */
+typedef struct {
+  const double *values;
+  size_t rows, columns;
+} nn_operand;
+
 /* How the host rounds. All zeros equal R before 4.6 on the reference BLAS. */
 typedef struct {
   nn_matprod matprod;
   nn_dgemm dgemm;
   nn_dgemv dgemv;
   bool exp_is_linear_near_zero; /* exp(x) is 1 + x for |x| <= 2^-26 */
+  /* Calls base R's function of that name on x and any y, and writes the `count` results to `out`,
+   * which may be x's memory. Returns false to stop the call (NN_STOPPED). */
+  bool (*ask)(void *context, const char *function, nn_operand x, nn_operand y, double *out,
+              size_t count);
+  void *context;
+  bool found[NN_FINDING_COUNT];
 } nn_arithmetic;
+
+/* Fills in `found`, given the other fields. A front keeps the answer for each matprod. */
+nn_status nn_probe_host(nn_arithmetic *host, nn_message *message);
 
 /* Callbacks take whole column-major matrices, and return false to stop the call (NN_STOPPED). */
 typedef struct {

@@ -107,8 +107,10 @@ void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP e
                SEXP jump) {
   problem->hidden = read_activation(list_element(functions, "hidden"), &closures->hidden, jump);
   problem->output = read_activation(list_element(functions, "output"), &closures->output, jump);
-  problem->arithmetic = (nn_arithmetic){current_matprod(), (nn_dgemm)F77_NAME(dgemm),
-                                        (nn_dgemv)F77_NAME(dgemv), Rf_asLogical(exp_is_linear)};
+  problem->arithmetic = (nn_arithmetic){.matprod = current_matprod(),
+                                        .dgemm = (nn_dgemm)F77_NAME(dgemm),
+                                        .dgemv = (nn_dgemv)F77_NAME(dgemv),
+                                        .exp_is_linear_near_zero = Rf_asLogical(exp_is_linear)};
   problem->poll = poll_r;
   problem->poll_context = jump;
 }

@@ -72,7 +72,8 @@ static void plain_dgemv(const char *t, const int *m, const int *n, const double 
   plain_dgemm(t, "N", rows, &one, terms, alpha, a, lda, x, terms, beta, y, rows, length, 1);
 }
 
-static const nn_arithmetic PLAIN_BLAS = {NN_MATPROD_DEFAULT, plain_dgemm, plain_dgemv, false};
+static const nn_arithmetic PLAIN_BLAS = {
+    .matprod = NN_MATPROD_DEFAULT, .dgemm = plain_dgemm, .dgemv = plain_dgemv};
 
 TEST(built_in_products_round_as_plain_loops) {
   blas_sums_backwards = false;

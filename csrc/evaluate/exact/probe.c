@@ -16,10 +16,7 @@ typedef struct {
 } probe;
 
 static nn_matrix fill(probe *p, double *values, size_t rows, size_t columns) {
-  for (size_t i = 0; i < rows * columns; i++) {
-    p->random = p->random * 6364136223846793005u + 1442695040888963407u;
-    values[i] = (double)(int64_t)(p->random ^ p->random >> 29) * 0x1p-63;
-  }
+  for (size_t i = 0; i < rows * columns; i++) values[i] = nn_next_random(&p->random);
   return (nn_matrix){values, rows, columns, true};
 }
 
@@ -50,7 +47,11 @@ static bool layer_agrees(probe *p, size_t rows, size_t inputs, size_t units, boo
 bool nn_rounds_as_built_in(const nn_algebra *algebra, const nn_layout *layout, size_t rows,
                            nn_pacer *pacer) {
   size_t columns = nn_max_size(layout->widest, layout->sizes[0]) + 1;
-  if (algebra->arithmetic.matprod == NN_MATPROD_INTERNAL || nn_is_huge(layout, rows)) return false;
+  const nn_arithmetic *host = &algebra->arithmetic;
+  if (host->matprod == NN_MATPROD_INTERNAL || host->found[NN_OWN_LOOPS] ||
+      host->found[NN_OWN_PRODUCTS] || nn_is_huge(layout, rows)) {
+    return false;
+  }
   size_t values = nn_max_size(rows * columns, layout->weight_count);
   nn_arena arena = {0};
   probe p = {.host = algebra,

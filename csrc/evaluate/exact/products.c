@@ -1,5 +1,7 @@
 #include "products.h"
 
+#include "host.h"
+
 bool nn_is_far_from_overflow(const nn_algebra *algebra, const double *values, size_t count) {
   return algebra->kernel->largest(values, count) < 0x1p900;
 }
@@ -18,14 +20,18 @@ static bool may_hold_non_finite(const nn_algebra *algebra, nn_matrix matrix) {
   return !isfinite(sum);
 }
 
-typedef enum { IN_ORDER, IN_LONG_DOUBLE, BY_BLAS } route;
+typedef enum { IN_ORDER, IN_LONG_DOUBLE, BY_BLAS, BY_HOST } route;
 
 static route choose_route(const nn_algebra *algebra, nn_matrix x, nn_matrix y) {
   if (nn_algebra_is_built_in(algebra) || !x.rows || !x.columns || !y.rows || !y.columns)
     return IN_ORDER;
-  if (algebra->arithmetic.matprod == NN_MATPROD_INTERNAL) return IN_LONG_DOUBLE;
-  if (algebra->arithmetic.matprod == NN_MATPROD_BLAS) return BY_BLAS;
-  return may_hold_non_finite(algebra, x) || may_hold_non_finite(algebra, y) ? IN_ORDER : BY_BLAS;
+  const nn_arithmetic *host = &algebra->arithmetic;
+  bool own_loops = host->found[NN_OWN_LOOPS];
+  if (host->matprod == NN_MATPROD_INTERNAL) return own_loops ? BY_HOST : IN_LONG_DOUBLE;
+  if (host->found[NN_OWN_PRODUCTS]) return BY_HOST;
+  if (host->matprod == NN_MATPROD_BLAS) return BY_BLAS;
+  if (!may_hold_non_finite(algebra, x) && !may_hold_non_finite(algebra, y)) return BY_BLAS;
+  return own_loops ? BY_HOST : IN_ORDER;
 }
 
 static nn_view view(nn_matrix m, bool transposed) {
@@ -76,32 +82,39 @@ static void multiply_by_blas(void *argument) {
   }
 }
 
-/* False if the product is left to the built-in kernel. */
-static bool multiply_as_host(const nn_algebra *algebra, nn_matrix x, bool x_transposed, nn_matrix y,
-                             bool y_transposed, double *out) {
-  route chosen = choose_route(algebra, x, y);
+/* At most one operand is transposed. */
+static bool multiply(const nn_algebra *algebra, nn_matrix x, bool x_transposed, nn_matrix y,
+                     bool y_transposed, double *out, size_t out_step) {
+  const nn_view a = view(x, x_transposed), b = view(y, y_transposed);
+  const route chosen = choose_route(algebra, x, y);
+  if (chosen == BY_HOST) {
+    const char *function = x_transposed ? "crossprod" : y_transposed ? "tcrossprod" : "%*%";
+    return nn_ask_host(algebra, function, nn_operand_of(x), nn_operand_of(y), out,
+                       a.rows * b.columns);
+  }
   if (chosen == BY_BLAS) {
     blas_call call = {algebra, x, y, x_transposed, y_transposed, out};
     algebra->pacer ? nn_on_calling_thread(algebra->pacer, multiply_by_blas, &call)
                    : multiply_by_blas(&call);
+  } else if (chosen == IN_LONG_DOUBLE) {
+    multiply_in_long_double(a, b, out);
+  } else if (x_transposed) {
+    algebra->kernel->add_crossproduct(x.values, x.columns, y.values, y.columns, x.rows, out);
+  } else {
+    algebra->kernel->product(x.values, x.rows, b, out, out_step);
   }
-  if (chosen == IN_LONG_DOUBLE)
-    multiply_in_long_double(view(x, x_transposed), view(y, y_transposed), out);
-  return chosen != IN_ORDER;
+  return true;
 }
 
-void nn_product(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out) {
-  if (multiply_as_host(algebra, x, false, y, false, out)) return;
-  algebra->kernel->product(x.values, x.rows, view(y, false), out, x.rows);
+bool nn_product(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out) {
+  return multiply(algebra, x, false, y, false, out, x.rows);
 }
 
-void nn_tcrossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out,
+bool nn_tcrossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out,
                    size_t out_step) {
-  if (multiply_as_host(algebra, x, false, y, true, out)) return;
-  algebra->kernel->product(x.values, x.rows, view(y, true), out, out_step);
+  return multiply(algebra, x, false, y, true, out, out_step);
 }
 
-void nn_crossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out) {
-  if (multiply_as_host(algebra, x, true, y, false, out)) return;
-  algebra->kernel->add_crossproduct(x.values, x.columns, y.values, y.columns, x.rows, out);
+bool nn_crossprod(const nn_algebra *algebra, nn_matrix x, nn_matrix y, double *out) {
+  return multiply(algebra, x, true, y, false, out, x.columns);
 }
