@@ -40,7 +40,7 @@ def figure_size(sizes: Sequence[int]) -> tuple[float, float]:
 
 
 def draw_network(ax: Axes, run: Run, inputs: Sequence[str], outputs: Sequence[str]) -> None:
-    page = ax.get_window_extent().size * 72 / ax.figure.dpi
+    page = ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
     counts, layers = np.array(run.network.sizes), run.weights
     bottom, radius = 2.8 * _FONT, 0.025 * min(page)
     spacing = max(page[1] - bottom - 3 * radius, _FONT) / counts
