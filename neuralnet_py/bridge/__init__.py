@@ -1,6 +1,7 @@
-"""The bridge to R, through rpy2: compare with the real neuralnet, and convert fits exactly.
+"""The bridge to R: compare with the real neuralnet, and convert fits exactly.
 
-Importing it needs no R. Without R, rpy2 or neuralnet, its functions say what to install.
+Importing it needs no R, and `compare_script` no rpy2. Without R, rpy2 or neuralnet, its functions
+say what to install.
 """
 
 from ._arithmetic import r_arithmetic

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_R_FILES = ("values.R", "from-r.R", "to-r.R", "oracle.R", "script-calls.R")
+_R_FILES = ("values.R", "from-r.R", "to-r.R", "oracle.R")
 _CONDA = "`conda install -c conda-forge rpy2 r-neuralnet` installs R, rpy2 and neuralnet together."
 _HOW_TO_INSTALL = {
     "neuralnet": f'In R, run install.packages("neuralnet"). {_CONDA}',
@@ -41,10 +41,14 @@ def has_package(name: str) -> bool:
     return bool(rinterface().baseenv["requireNamespace"](name, quietly=True)[0])
 
 
+def missing_package(name: str) -> ImportError:
+    return ImportError(f"The bridge needs the R package {name}. {_HOW_TO_INSTALL[name]}")
+
+
 def require_package(name: str) -> None:
     """Load an R package's namespace, or say how to install it."""
     if not has_package(name):
-        raise ImportError(f"The bridge needs the R package {name}. {_HOW_TO_INSTALL[name]}")
+        raise missing_package(name)
 
 
 def r_function(package: str, name: str) -> Any:

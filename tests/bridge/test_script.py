@@ -132,3 +132,18 @@ def test_a_seed_from_the_clock_is_not_taken_for_a_difference(script):
 def test_a_missing_script_is_named(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"absent\.R"):
         bridge.compare_script(tmp_path / "absent.R")
+
+
+def test_the_command_needs_no_rpy2(script):
+    code = "import sys; sys.modules['rpy2'] = None"
+    code += "; from neuralnet_py.cli import main; sys.exit(main())"
+    command = [sys.executable, "-c", code, "compare", script(f"neuralnet::{FIT}")]
+    process = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert process.returncode == 0, process.stderr
+    assert "1 of 1 calls gave the same bytes" in process.stdout
+
+
+def test_a_missing_r_is_named(script, monkeypatch, tmp_path):
+    monkeypatch.setenv("R_HOME", str(tmp_path))
+    with pytest.raises(ImportError, match="needs R"):
+        bridge.compare_script(script(FIT))
