@@ -1,6 +1,6 @@
 """R's neuralnet for Python: the same bytes, many times faster."""
 
-from ._model.file.fields import ModelFileError
+from ._model.file.reader import ModelFileError
 from ._model.model import NotConvergedError
 from ._model.run import Run
 from ._native.settings import Option, algorithms, kernels

@@ -45,15 +45,19 @@ nn_status nn_model_text_check(const char *file, size_t size, nn_message *message
     may_be_unquoted[(int)*c] = true;
 
   const unsigned char *text = (const unsigned char *)file;
-  size_t line = 1, depth = 0;
+  size_t line = 1, depth = 0, opening = 0;
   bool is_quoted = false;
   for (size_t at = 0, step; at < size; at += step) {
     unsigned char c = text[at];
     step = is_quoted ? quoted_size(text + at, size - at) : may_be_unquoted[c];
+    if (!step && !is_quoted)
+      return nn_fail(message, NN_INVALID, "line %.0f is not JSON", (double)line);
     if (!step) {
-      return nn_fail(message, NN_INVALID, "line %.0f %s", (double)line,
-                     is_quoted ? "has text that is not valid UTF-8" : "is not JSON");
+      return nn_fail(message, NN_INVALID,
+                     "the text that starts \"%.*s\" has a NUL or is not valid UTF-8, in line %.0f",
+                     (int)nn_min_size(at - opening, 60), file + opening, (double)line);
     }
+    if (c == '"') opening = at + 1;
     line += c == '\n';
     is_quoted ^= c == '"';
     if (is_quoted) continue;

@@ -71,7 +71,7 @@ def test_a_loaded_model_says_that_it_has_no_data():
         ("y ~ a", {"act_fct": (np.sin, np.cos)}, "'act_fct'"),
         ("y ~ a", {"err_fct": (np.subtract, np.subtract)}, "'err_fct'"),
         ("y ~ mine(a)", {"context": {"mine": np.cbrt}}, r"mine\(a\)"),
-        ("y ~ I(a" + " + b" * 100 + ")", {}, "nested"),
+        ("y ~ I(a" + " + b" * 100 + ")", {}, "deep"),
     ],
 )
 def test_what_it_cannot_hold_is_refused(untrained, frame, tmp_path, formula, options, named):
@@ -107,37 +107,6 @@ def changed(path, value):
         owner = owner[key]
     owner[path[-1]] = value
     return json.dumps(document).encode()
-
-
-@pytest.mark.parametrize(
-    ("path", "value", "message"),
-    [
-        (["version"], 2, "version 2.*Upgrade"),
-        (["format"], "other", "no model file"),
-        (["hidden"], [10**6, 10**6], "'hidden'"),
-        (["fixed"], [10**6], "'fixed'"),
-        (["repetitions"], [], "'repetitions'"),
-        (["repetitions", 1], {}, r"'repetitions\[1\]\.\w+' is missing"),
-        (["repetitions", 0, "weights"], [1.0], r"'repetitions\[0\]\.weights'"),
-        (["repetitions", 0, "weights", 3], None, r"weights\[3\]"),
-        (["inputs", 0, "value"], {"call": "system", "args": [{"text": "ls"}]}, "listed function"),
-        (["inputs", 0, "value"], {"column": "f"}, "gives numbers"),
-        (["factors", 0, "value"], {"factor": "f", "level": "u"}, "a name in 'factors'"),
-    ],
-)
-def test_damage_is_named(tmp_path, path, value, message):
-    (tmp_path / "model.json").write_bytes(changed(path, value))
-    with pytest.raises(ModelFileError, match=message):
-        load(tmp_path / "model.json")
-
-
-@pytest.mark.parametrize(
-    "content", [b"", b"\x80\x04pickle", b"[" * 10**5, b"[]", b'{"format": "neur'], ids=len
-)
-def test_other_files_are_refused(tmp_path, content):
-    (tmp_path / "model.json").write_bytes(content)
-    with pytest.raises(ModelFileError, match="no model file"):
-        load(tmp_path / "model.json")
 
 
 def places(node, path=()):

@@ -1,96 +1,102 @@
-"""From a fit to the model file."""
+"""From a model to the model file."""
 
 import json
-import math
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from ..._design.trees import Call, Column, Level, Number, Text, Tree
+from ..._design.coding import Response
+from ..._design.plain import Plain, plain_float, to_plain
+from ..._design.trees import PythonResult, nodes
+from ..._native.core import Floats
+from ..._native.document import VERSION, parse
 from ..._native.functions import Function
 from ..._support import atomic
 from ..model import Model
 from ..run import Run
-from . import FORMAT, MAX_DEPTH, VERSION
+from .reader import from_document
 
 
-def save(fit: Model, path: object) -> None:
-    atomic.write(path, json.dumps(to_document(fit), allow_nan=False, indent=1).encode() + b"\n")
+def save(model: Model, path: object) -> None:
+    try:
+        content = _text(_document(model)).encode(errors="backslashreplace")
+        if _what_predicts(from_document(parse(content))) != _what_predicts(model):
+            raise ValueError("it would not predict as the fit does")
+    except ValueError as error:
+        message = f"A model file cannot hold this fit: {error}. Use pickle to save it."
+        raise ValueError(message) from None
+    atomic.write(path, content)
 
 
-def to_document(fit: Model) -> dict[str, Any]:
-    network, coding, response = fit.runs[0].network, fit.coding, fit.response_coding
+def _what_predicts(model: Model) -> object:
+    """Give all that predictions depend on, so that a comparison needs no data."""
+    response, network = model.response_coding, model.network
+    return (
+        to_plain(model.coding, Response(response.names, response.kind, response.levels)),
+        (network.sizes, network.act_fct, network.output_act_fct),
+        [(run.outcome, _floats(run.flat_weights)) for run in model.runs],
+    )
+
+
+def _text(document: Plain) -> str:
+    """Put each key on a line, and each object of a list."""
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+
+    def lines(value: object) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n    " + ",\n    ".join(map(encode, value)) + "\n  ]"
+        return encode(value)
+
+    return "{\n" + ",\n".join(f'  "{key}": {lines(x)}' for key, x in document.items()) + "\n}\n"
+
+
+def _document(model: Model) -> Plain:
+    network, coding, response = model.network, model.coding, model.response_coding
+    for tree in nodes([*coding.inputs, *coding.factors.values()]):
+        if isinstance(tree, PythonResult):
+            raise ValueError(f"the predictor {tree.call.name} needs Python code")
+    plain = to_plain(coding, response)
+    if plain["classes"]:
+        del plain["classes"]["dtype"]
     return {
-        "format": FORMAT,
+        "format": "neuralnet-model",
         "version": VERSION,
-        "formula": fit.formula,
-        "algorithm": fit.algorithm,
-        "hidden": list(fit.hidden),
+        "formula": model.formula,
+        "algorithm": model.algorithm,
+        "hidden": list(model.hidden),
         "activation": _built_in("act_fct", network.act_fct),
         "output_activation": _built_in("output_act_fct", network.output_act_fct),
         "error_function": _built_in("err_fct", network.err_fct),
-        "columns": [_column(name, kind) for name, kind in coding.columns.items()],
-        "factors": [
-            {"name": name, "value": _tree(name, factor.value), "levels": list(factor.levels)}
-            for name, factor in coding.factors.items()
-        ],
-        "inputs": [
-            {"name": name, "value": _tree(name, tree)}
-            for name, tree in zip(coding.names, coding.inputs, strict=True)
-        ],
-        "outputs": list(response.names),
-        "classes": response.kind and {"type": response.kind, "levels": list(response.levels)},
-        "binary": response.kind is None and fit.has_binary_targets,
+        **plain,
+        "binary": response.kind is None and model.has_binary_targets,
         "fixed": [] if network.fixed is None else (np.flatnonzero(network.fixed) + 1).tolist(),
-        "repetitions": [_repetition(run) for run in fit.runs],
+        "repetitions": [_repetition(run) for run in model.runs],
     }
-
-
-def _column(name: str, kind: str) -> dict[str, object]:
-    if kind == "naive":
-        return {"name": name, "type": "datetime", "naive": True}
-    return {"name": name, "type": kind}
-
-
-def _cannot_hold(what: str) -> ValueError:
-    return ValueError(f"The model file cannot hold {what}. Use pickle to save this fit.")
 
 
 def _built_in(name: str, function: Function) -> str:
     if not isinstance(function, str):
-        raise _cannot_hold(f"a custom '{name}', since it holds no code")
+        raise ValueError(f"the custom '{name}' needs Python code")
     return function
 
 
-def _float(value: float) -> float | str:
-    return value if math.isfinite(value) else {math.inf: "Inf", -math.inf: "-Inf"}.get(value, "NaN")
+def _floats(values: Floats) -> Sequence[float | str]:
+    numbers: list[float] = values.tolist()
+    return numbers if np.isfinite(values).all() else [*map(plain_float, numbers)]
 
 
-def _tree(name: str, tree: Tree, depth: int = 1) -> dict[str, Any]:
-    if depth > MAX_DEPTH:
-        raise _cannot_hold(f"the predictor {name}, which is nested over {MAX_DEPTH} deep")
-    match tree:
-        case Column(column):
-            return {"column": column}
-        case Number(value):
-            return {"number": _float(value)}
-        case Text(text):
-            return {"text": text}
-        case Level(factor, level):
-            return {"factor": factor, "level": level}
-        case Call(function, arguments):
-            return {"call": function, "args": [_tree(name, part, depth + 1) for part in arguments]}
-    raise _cannot_hold(f"{tree.call.name}, since it holds no code")
+def _optional(number: float | None) -> float | str | None:
+    return None if number is None else plain_float(number)
 
 
-def _repetition(run: Run) -> dict[str, Any]:
+def _repetition(run: Run) -> Plain:
     return {
         "outcome": run.outcome,
         "steps": run.steps,
-        "error": _float(run.error),
-        "reached_threshold": _float(run.reached_threshold),
-        "aic": None if run.aic is None else _float(run.aic),
-        "bic": None if run.bic is None else _float(run.bic),
-        "weights": list(map(_float, run.flat_weights.tolist())),
-        "startweights": list(map(_float, run.flat_startweights.tolist())),
+        "error": plain_float(run.error),
+        "reached_threshold": plain_float(run.reached_threshold),
+        "aic": _optional(run.aic),
+        "bic": _optional(run.bic),
+        "weights": _floats(run.flat_weights),
+        "startweights": _floats(run.flat_startweights),
     }
