@@ -52,15 +52,3 @@ check_choice <- function(value, name, choices) {
   }
   value[[1L]]
 }
-
-check_finite <- function(matrix, names) {
-  found <- .Call(c_find_non_finite, matrix)
-  if (!is.null(found)) refuse_value(names[found[2L]], matrix[found[1L], found[2L]], found[1L])
-}
-
-refuse_value <- function(column, value, row) {
-  refuse(
-    "Column '%s' of 'data' has %s in row %.0f. Remove or impute the rows that are not finite.",
-    column, format(value), row
-  )
-}

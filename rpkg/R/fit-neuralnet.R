@@ -32,9 +32,9 @@ neuralnet <- function(formula, data, hidden = 1, threshold = 0.01, stepmax = 1e+
     linear.output <- is_linear
   }
 
-  check_unique_columns(formula, data)
-  response <- build_response(formula[[2L]], data, environment(formula))
-  predictors <- build_predictors(formula, data)
+  design <- build_design(formula, data)
+  response <- design$response
+  predictors <- design$predictors
   fit <- list(
     call = call, response = response$matrix, covariate = predictors$matrix,
     model.list = list(response = response$labels, variables = predictors$labels),
@@ -66,14 +66,4 @@ check_formula <- function(formula, env) {
   if (length(formula) != 3L) refuse("'formula' must be a formula with two sides, as y ~ a + b is.")
   if (is.null(environment(formula))) environment(formula) <- env
   formula
-}
-
-check_unique_columns <- function(formula, data) {
-  if (!anyDuplicated(names(data))) {
-    return()
-  }
-  used <- all.vars(formula)
-  repeated <- unique(names(data)[duplicated(names(data))])
-  if (!"." %in% used) repeated <- intersect(repeated, used)
-  if (length(repeated)) refuse("'data' has several columns named %s.", quoted(repeated))
 }

@@ -1,23 +1,45 @@
-# Refuses numbers and dates that were read as text, where each would silently become a category.
-# One stray "?", a decimal comma or a currency sign is enough to make a file's column text.
+# Finds text that would silently become a category for each value: identifiers, and the numbers or
+# dates of a file's column, which one stray "?", a decimal comma or a unit is enough to make text.
 
-misread_patterns <- c(
-  numbers = "^[-+$\u20ac\u00a3 ]*[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?[%\u20ac ]*$",
-  dates = "^[0-9]{1,4}[-/][0-9]{1,2}[-/][0-9]{1,4}"
-)
+check_predictor_levels <- function(value, levels, name) {
+  problem <- misread_text(levels, is.factor(value), codes = "^[0-9]{3,}$", one_width = TRUE)
+  counts <- tabulate(match(value, levels))
+  if (is.null(problem) && length(levels) > 20L && sum(counts == 1L) > length(value) / 2) {
+    problem <- "has a level of its own in most rows, as an identifier has. Leave it out"
+  }
+  if (!is.null(problem)) {
+    refuse("The predictor '%s' %s, or write factor(%s) in the formula.", name, problem, name)
+  }
+}
 
-check_not_misread <- function(levels, role, name, most_codes = 10L) {
-  if (length(levels) <= most_codes) {
+# neuralnet trains on such classes, so this only warns.
+check_classes <- function(value, classes, name) {
+  problem <- misread_text(as_text(classes), is.factor(value), "^[0-9]+$", one_width = FALSE)
+  if (!is.null(problem)) {
+    warn("The response '%s' %s, or write factor(%s) in the formula.", name, problem, name)
+  }
+}
+
+# Digits pass for codes, such as postcodes, and so does a factor that was made from numbers.
+misread_text <- function(levels, is_factor, codes, one_width) {
+  parses <- function(text) !is.na(suppressWarnings(as.double(text)))
+  if (length(levels) <= 10L || (is_factor && all(parses(levels)))) {
     return()
   }
-  for (kind in names(misread_patterns)) {
-    matches <- grepl(misread_patterns[[kind]], enc2utf8(levels))
-    if (sum(matches) <= max(most_codes, length(levels) / 2)) next
-    example <- if (all(matches)) c("such as", levels[1L]) else c("and", levels[!matches][1L])
-    refuse(
-      "The %s '%s' holds %s as text, %s. Convert it with %s, or factor().", role, name, kind,
-      paste(example[1L], quoted(example[2L])),
-      c(numbers = "as.numeric()", dates = "as.Date()")[[kind]]
-    )
+  if (all(grepl(codes, levels)) && (!one_width || length(unique(nchar(levels))) == 1L)) {
+    return()
   }
+  found <- list(
+    dates = grepl("^\\d{1,4}([-/. ])(\\d\\d?|[A-Za-z]{3,9})\\1\\d{2,4}", levels, perl = TRUE),
+    numbers = parses(gsub("[$\u20ac\u00a3%,.]| \\D+$", "", levels, perl = TRUE))
+  )
+  kind <- Find(function(kind) sum(found[[kind]]) > max(10L, length(levels) / 2), names(found))
+  if (is.null(kind)) {
+    return()
+  }
+  others <- levels[!found[[kind]]]
+  sprintf(
+    "holds %s as text, %s %s. Convert it to %s", kind, if (length(others)) "and" else "such as",
+    quoted(c(others, levels)[1L]), kind
+  )
 }

@@ -16,15 +16,16 @@ new_inputs <- function(fit, newdata, with_table) {
 
 find_inputs <- function(fit, newdata, labels, with_table) {
   coding <- attr(fit, "coding") %||% list(sources = labels)
+  if (is.atomic(newdata) && is.object(newdata)) newdata <- bare_column(newdata, "newdata")
   if (is.null(dim(newdata))) newdata <- as_table(newdata, coding$sources)
   is_frame <- is.data.frame(newdata)
   if (!is_frame && !is.matrix(newdata)) newdata <- as.matrix(newdata)
   names <- if (is_frame) names(newdata) else dimnames(newdata)[[2L]]
-  if (!is_plain(coding) && !all(coding$sources %in% names) && all(labels %in% names)) {
+  if (!is_plain(coding) && !has_names(names, coding$sources) && has_names(names, labels)) {
     coding <- list(sources = labels) # already coded, as a fit's own covariate is
   }
   count <- if (is_frame) length(newdata) else dim(newdata)[2L]
-  positions <- match_columns(names, count, coding$sources)
+  positions <- match_columns(names, count, coding$sources, training_columns(fit))
   if (!is_plain(coding)) {
     coded_inputs(as.data.frame(newdata), positions, coding, labels)
   } else if (is_frame) {
@@ -49,22 +50,52 @@ as_table <- function(newdata, sources) {
   if (length(sources) == 1L && !sources %in% names(newdata)) {
     return(list2DF(stats::setNames(list(unname(newdata)), sources)))
   }
-  t(newdata)
+  if (inherits(newdata, "integer64")) list2DF(as.list(newdata)) else t(newdata)
 }
 
-match_columns <- function(names, count, sources) {
-  positions <- match(sources, names)
+has_names <- function(names, wanted) {
+  !anyNA(match_text(wanted, names))
+}
+
+training_columns <- function(fit) {
+  outputs <- if (is.null(attr(fit, "classes"))) fit$model.list$response
+  c(names(fit$data), outputs, fit$model.list$variables)
+}
+
+# By name if every source is there, and else by position, where the names do not speak against it.
+match_columns <- function(names, count, sources, training) {
+  positions <- match_text(sources, names)
   if (!anyNA(positions)) {
     if (count > length(sources) && anyDuplicated(names[names %in% sources])) {
-      repeated <- intersect(names[duplicated(names)], sources)
-      refuse("'newdata' has several columns named %s.", quoted(repeated))
+      repeated <- quoted(intersect(names[duplicated(names)], sources))
+      warn("'newdata' has several columns named %s. The first is used.", repeated)
     }
     return(positions)
   }
-  if (!all(is.na(positions)) || count != length(sources)) {
-    refuse("'newdata' lacks the column(s) %s.", quoted(sources[is.na(positions)]))
+  if (count == length(sources)) {
+    if (all(is_automatic(names) | as_text(names) == as_text(sources))) {
+      return(seq_len(count))
+    }
+    if (!any(plain_name(names[!is_automatic(names)]) %in% plain_name(c(sources, training)))) {
+      pairs <- toString(sprintf("'%s' as '%s'", as_text(names), as_text(sources)), width = 300)
+      warn("The columns of 'newdata' are taken by position: %s. Rename them to be sure.", pairs)
+      return(seq_len(count))
+    }
   }
-  seq_len(count)
+  refuse(
+    "'newdata' lacks the column(s) %s. The model reads %s, and 'newdata' has %s.",
+    quoted(as_text(sources[is.na(positions)])), quoted(as_text(sources)),
+    if (is.null(names)) sprintf("%d without names", count) else quoted(as_text(names))
+  )
+}
+
+# Blank, or what R calls a column at that position.
+is_automatic <- function(names) {
+  is.na(names) | !nzchar(names) | sub("^(V|X|Series )", "", as_text(names)) == seq_along(names)
+}
+
+plain_name <- function(names) {
+  tolower(gsub("[^\\p{L}\\p{N}]", "", as_text(names), perl = TRUE))
 }
 
 frame_inputs <- function(newdata, positions, sources, with_table) {
@@ -77,12 +108,14 @@ frame_inputs <- function(newdata, positions, sources, with_table) {
   # As in training, a lone predictor that is taken from among others loses its names.
   is_lone <- length(positions) == 1L && length(newdata) > 1L && !inherits(newdata, "tbl_df")
   if (is_lone) {
-    table <- as.matrix(newdata[[positions]])
+    table <- as.matrix(bare_column(newdata[[positions]], sources))
     return(list(values = columns, rows = rownames(table), table = table))
   }
   rows <- given_row_names(newdata)
   table <- if (with_table) {
-    values <- unlist(.subset(newdata, positions), use.names = FALSE)
+    given <- .subset(newdata, positions)
+    if (any(vapply(given, inherits, NA, "integer64"))) given <- columns
+    values <- unlist(given, use.names = FALSE)
     matrix(values, ncol = length(columns), dimnames = list(rows, names(columns)))
   }
   list(values = columns, rows = rows, table = table)
@@ -92,7 +125,7 @@ plain_column <- function(value, name) {
   if (is_plain_number(value)) {
     return(as.double(value))
   }
-  code_variable(list(name = name, kind = "number", width = 1L), value)
+  code_variable(list(name = name, kind = "number", width = 1L), bare_column(value, name))
 }
 
 matrix_inputs <- function(newdata, positions) {
@@ -108,7 +141,7 @@ matrix_inputs <- function(newdata, positions) {
 }
 
 coded_inputs <- function(newdata, positions, coding, labels) {
-  data <- stats::setNames(newdata[positions], coding$sources)
+  data <- source_columns(newdata, coding$sources, positions)
   for (name in names(coding$factors)) {
     levels <- levels(coding$factors[[name]])
     data[[name]] <- structure(
@@ -117,9 +150,13 @@ coded_inputs <- function(newdata, positions, coding, labels) {
     )
   }
   matrix <- if (is.null(coding$trees)) {
-    code_inputs(coding, lapply(coding$variables, function(variable) {
-      evaluate_variable(variable$code, variable$name, data, coding$env, "newdata")
-    }))
+    codes <- lapply(coding$variables, `[[`, "code")
+    names <- vapply(coding$variables, `[[`, "", "name")
+    tables <- own_columns(codes, names, data)
+    values <- with_plain_numbers(
+      Map(evaluate_variable, codes, names, tables, MoreArgs = list(coding$env, "newdata"))
+    )
+    code_inputs(coding, values)
   } else {
     evaluate_trees(coding$trees, data)
   }

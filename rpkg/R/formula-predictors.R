@@ -5,97 +5,128 @@
 #   inputs     each a product: a matrix with a row for each part, holding a variable's number and
 #              the number of its level or column
 #   factors    empty copies of the factors inside transforms, as in as.numeric(f), for their levels
-#   env        where the transforms' functions are found
+#   env        copies of the user's own functions and values that the transforms use
 # A coding that was read from a model file has `trees` in their place.
 
-build_predictors <- function(formula, data) {
-  terms <- predictor_terms(formula, data)
-  if (all(vapply(terms$variables, is.name, NA)) && is.null(terms$factors)) {
-    sources <- vapply(terms$variables, as.character, "")
-    columns <- .subset(data, sources)
-    if (all(vapply(columns, is_plain_number, NA))) {
-      matrix <- as.double(unlist(columns, use.names = FALSE))
-      dim(matrix) <- c(nrow(data), length(sources))
-      dimnames(matrix) <- covariate_dimnames(data, sources, sources)
-      return(list(matrix = matrix, labels = sources, coding = list(sources = sources)))
-    }
+# Gives the `terms`, the `sources`, the variables' `values` on all rows and, unless these are plain
+# numbers, what the coding needs to repeat them.
+read_predictors <- function(formula, data) {
+  env <- environment(formula)
+  expanded <- predictor_terms(formula[[3L]], names(data), all.vars(formula[[2L]]))
+  codes <- expanded$codes
+  is_call <- vapply(codes, is.call, NA)
+  absent <- setdiff(names(codes)[!is_call], names(data))
+  if (length(absent)) refuse("'data' has no column %s.", quoted(absent))
+  check_no_dollars(codes[is_call], formula, names(data))
+  sources <- intersect(unlist(Map(names_read, codes, names(codes))), names(data))
+  data <- source_columns(data, sources)
+  predictors <- list(terms = expanded$terms, sources = sources, values = as.list(data))
+  if (!any(is_call, lengths(expanded$terms) > 1L) && all(vapply(data, is_plain_number, NA))) {
+    return(predictors)
   }
-  coded_predictors(terms, data, environment(formula))
-}
-
-# Gives the variables in use and, if there are interactions, R's table of variables by terms.
-predictor_terms <- function(formula, data) {
-  if (identical(formula[[3L]], quote(.))) {
-    # terms() takes quadratic time and memory in the number of columns.
-    others <- names(data)[!names(data) %in% all.vars(formula[[2L]])]
-    if (!all(nzchar(others) & !is.na(others))) refuse("'data' has a column with no name.")
-    if (length(others) == 0L) refuse("'formula' has no predictors.")
-    return(list(variables = lapply(others, as.name)))
-  }
-  terms <- tryCatch(stats::terms(formula, data = data), error = function(error) {
-    refuse("'formula' is not valid: %s", conditionMessage(error))
+  tables <- own_columns(codes, names(codes), data)
+  frozen <- codes
+  frozen[is_call] <- lapply(codes[is_call], clean_code)
+  live <- capture(unique(unlist(lapply(frozen[is_call], all.names))), env)
+  values <- Map(evaluate_variable, frozen, names(codes), tables, MoreArgs = list(live, "data"))
+  frozen[is_call] <- Map(freeze, frozen[is_call], tables[is_call], MoreArgs = list(live))
+  used <- lapply(frozen[is_call], function(code) {
+    c(setdiff(all.names(code), sources), setdiff(all.names(code), all.vars(code)))
   })
-  factors <- attr(terms, "factors")
-  if (!is.null(attr(terms, "offset"))) refuse("'formula' has an offset(), which a network lacks.")
-  if (attr(terms, "intercept") == 0L) {
-    refuse("'formula' drops the intercept ('- 1' or '+ 0'). Fix biases at 0 with 'exclude'.")
-  }
-  if (length(factors) == 0L) refuse("'formula' has no predictors.")
-  variables <- as.list(attr(terms, "variables"))[-1L]
-  if (all(attr(terms, "order") == 1L)) {
-    return(list(variables = variables[(which(factors != 0L) - 1L) %% nrow(factors) + 1L]))
-  }
-  used <- rowSums(factors) > 0
-  list(variables = variables[used], factors = factors[used, , drop = FALSE])
+  env <- capture(unique(unlist(used)), live)
+  transformed <- .subset(data, unique(unlist(lapply(tables[is_call], names))))
+  predictors$values <- values
+  predictors$coding <- list(
+    sources = sources,
+    variables = unname(Map(describe_variable, frozen, names(codes), values, tables, list(env))),
+    env = env, factors = lapply(Filter(is.factor, transformed), `[`, 0L)
+  )
+  predictors
 }
 
-coded_predictors <- function(terms, data, env) {
-  names <- vapply(terms$variables, variable_name, "")
-  values <- Map(evaluate_variable, terms$variables, names, MoreArgs = list(data, env, "data"))
-  variables <- Map(describe_variable, terms$variables, names, values, MoreArgs = list(data, env))
-  inputs <- if (is.null(terms$factors)) {
-    lapply(seq_along(variables), term_inputs, variables, 1L)
-  } else {
-    apply(terms$factors, 2L, simplify = FALSE, function(term) {
-      term_inputs(which(term != 0L), variables, term[term != 0L])
-    })
+# d$a stands for the training data's column, whatever data is given later.
+check_no_dollars <- function(calls, formula, columns) {
+  is_column <- function(code) {
+    (is_call_to(code, "$") || (is_call_to(code, "[[") && is.character(code[[3L]]))) &&
+      as.character(code[[3L]]) %in% columns
   }
-  codes <- lapply(variables, `[[`, "code")
-  columns_of <- function(codes) intersect(unlist(lapply(codes, all.vars)), names(data))
-  transformed <- .subset(data, columns_of(Filter(is.call, codes)))
-  coding <- list(
-    sources = columns_of(codes), variables = variables,
-    inputs = unname(unlist(inputs, recursive = FALSE)), env = env,
-    factors = lapply(Filter(is.factor, transformed), `[`, 0L)
-  )
-  labels <- input_labels(coding, values)
-  matrix <- code_inputs(coding, values)
-  lone <- if (is.name(terms$variables[[1L]]) && !is_category(values[[1L]])) values[[1L]]
-  dimnames(matrix) <- covariate_dimnames(data, labels, if (!is.null(lone)) names, lone)
-  is_numeric <- all(vapply(variables, `[[`, "", "kind") == "number")
-  if (is_numeric && identical(labels, coding$sources)) coding <- coding["sources"]
+  bare <- function(code) {
+    if (is_column(code)) {
+      return(as.name(code[[3L]]))
+    }
+    if (is.call(code)) as.call(c(code[[1L]], lapply(as.list(code)[-1L], bare))) else code
+  }
+  if (any(vapply(calls, is_column, NA))) {
+    refuse("Name the columns alone in 'formula': write %s.", deparse1(bare(formula)))
+  }
+}
+
+build_predictors <- function(predictors, data, rows) {
+  values <- predictors$values
+  coding <- predictors$coding
+  if (is.null(coding)) {
+    labels <- predictors$sources
+    coding <- list(sources = labels)
+    matrix <- as.double(unlist(values, use.names = FALSE))
+    dim(matrix) <- c(nrow(data), length(labels))
+  } else {
+    coding$variables <- Map(with_levels, coding$variables, values, list(rows))
+    terms <- split(
+      match(unlist(predictors$terms), names(values)),
+      rep.int(seq_along(predictors$terms), lengths(predictors$terms))
+    )
+    inputs <- Map(term_inputs, terms, covered_margins(terms), list(coding$variables))
+    coding$inputs <- unlist(inputs, recursive = FALSE, use.names = FALSE)
+    labels <- input_labels(coding, values)
+    matrix <- code_inputs(coding, values)
+    is_numeric <- all(vapply(coding$variables, `[[`, "", "kind") == "number")
+    if (is_numeric && identical(labels, coding$sources)) coding <- coding["sources"]
+  }
+  check_finite(matrix, labels, rows)
+  is_lone <- identical(labels, coding$sources) && length(labels) == 1L
+  # neuralnet takes a lone predictor out of its data frame, which loses both kinds of names.
+  dimnames(matrix) <- if (is_lone) {
+    list(rownames(as.matrix(values[[1L]])), colnames(values[[1L]]) %||% "")
+  } else {
+    list(given_row_names(data), labels)
+  }
   list(matrix = matrix, labels = labels, coding = coding)
 }
 
-# `contrasts` is 1 where terms() drops a category's first level, and 2 where it keeps all.
-term_inputs <- function(members, variables, contrasts) {
-  parts <- Map(variables[members], contrasts, f = function(variable, contrast) {
+term_inputs <- function(members, is_covered, variables) {
+  parts <- lapply(seq_along(members), function(i) {
+    variable <- variables[[members[i]]]
     if (variable$kind != "category") {
       return(seq_len(variable$width))
     }
-    seq.int(if (contrast == 1L) 2L else 1L, length(variable$levels))
+    seq.int(1L + is_covered[i], length(variable$levels))
   })
-  if (prod(lengths(parts)) > 1e7) refuse("A term of 'formula' gives over 10,000,000 inputs.")
-  grid <- as.matrix(expand.grid(parts))
-  lapply(seq_len(nrow(grid)), function(i) unname(cbind(members, grid[i, ])))
+  check_column_count(
+    prod(lengths(parts)), paste(vapply(variables[members], `[[`, "", "name"), collapse = ":")
+  )
+  grid <- if (length(parts) == 1L) cbind(parts[[1L]]) else as.matrix(expand.grid(parts))
+  lapply(seq_len(nrow(grid)), function(i) matrix(c(members, grid[i, ]), ncol = 2L))
+}
+
+check_column_count <- function(count, name) {
+  if (count > 10000) {
+    refuse(
+      "'%s' would take %.0f columns, and the limit is 10000. %s", name, count,
+      "Is it an identifier, or numbers stored as text?"
+    )
+  }
 }
 
 input_labels <- function(coding, values) {
   part_labels <- Map(coding$variables, values, f = function(variable, value) {
     columns <- if (variable$width > 1L) colnames(value) %||% seq_len(variable$width)
-    paste0(variable$name, variable$levels %||% columns)
+    suffixes <- variable$levels %||% columns
+    if (is.null(suffixes)) variable$name else paste0(as_text(variable$name), suffixes)
   })
   vapply(coding$inputs, FUN.VALUE = "", function(input) {
+    if (nrow(input) == 1L) {
+      return(part_labels[[input[1L]]][input[2L]])
+    }
     paste(mapply(`[`, part_labels[input[, 1L]], input[, 2L]), collapse = ":")
   })
 }
@@ -108,18 +139,12 @@ code_inputs <- function(coding, values) {
   }
   rows <- NROW(coded[[1L]])
   matrix <- vapply(coding$inputs, FUN.VALUE = numeric(rows), function(input) {
-    Reduce(`*`, Map(part, input[, 1L], input[, 2L]))
+    product <- part(input[1L, 1L], input[1L, 2L])
+    for (i in seq_len(nrow(input))[-1L]) product <- product * part(input[i, 1L], input[i, 2L])
+    product
   })
   dim(matrix) <- c(rows, length(coding$inputs))
   matrix
-}
-
-# neuralnet takes a lone predictor out of its data frame, which loses both kinds of names.
-covariate_dimnames <- function(data, labels, source, lone = NULL) {
-  if (length(labels) == 1L && length(source) == 1L) {
-    return(list(if (is.matrix(lone)) rownames(lone) else names(lone), colnames(lone) %||% ""))
-  }
-  list(given_row_names(data), labels)
 }
 
 given_row_names <- function(data) {

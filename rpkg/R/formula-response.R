@@ -1,16 +1,30 @@
 # The left side of a formula: the response matrix and the outputs' labels.
 
-build_response <- function(side, data, env) {
+# Gives the parts' `values` on all rows, by name, and their `labels`.
+read_response <- function(side, data, env) {
   parts <- response_parts(side)
-  labels <- vapply(parts, deparse1, "", backtick = TRUE, control = NULL)
   names <- vapply(parts, variable_name, "")
+  used <- which(names(data) %in% all.vars(side))
+  columns <- as.list(data)
+  columns[used] <- Map(bare_column, columns[used], names(data)[used])
+  data <- as_frame(columns, .row_names_info(data, 0L))
   values <- Map(evaluate_variable, parts, names, MoreArgs = list(data, env, "data"))
+  list(
+    values = stats::setNames(values, names), is_column = is.name(parts[[1L]]),
+    labels = vapply(parts, deparse1, "", backtick = TRUE, control = NULL)
+  )
+}
+
+build_response <- function(response, data, rows) {
+  values <- response$values
+  names <- names(values)
+  labels <- response$labels
   is_categorical <- vapply(values, is_category, NA)
   if (any(is_categorical)) {
-    if (length(parts) > 1L || NCOL(values[[1L]]) > 1L) {
+    if (length(values) > 1L || NCOL(values[[1L]]) > 1L) {
       refuse("The categorical response '%s' must stand alone.", names[is_categorical][1L])
     }
-    return(class_response(values[[1L]], names))
+    return(class_response(values[[1L]], names, response$is_column, rows))
   }
   if (any(lengths(values) != nrow(data))) {
     expand <- function(names) unlist(Map(matrix_column_names, values, names), use.names = FALSE)
@@ -19,6 +33,7 @@ build_response <- function(side, data, env) {
   }
   matrix <- unlist(Map(bare_numbers, values, names[seq_along(values)]), use.names = FALSE)
   dim(matrix) <- c(nrow(data), length(names))
+  check_finite(matrix, names, rows)
   dimnames(matrix) <- list(response_row_names(data), names)
   list(matrix = matrix, labels = labels)
 }
@@ -34,17 +49,13 @@ response_row_names <- function(data) {
 
 # Only a sum's top-level terms are outputs. Every other operator is arithmetic.
 response_parts <- function(side) {
-  parts <- list()
-  repeat {
-    while (is_call_to(side, "(")) side <- side[[2L]]
-    if (!is_call_to(side, "+") || length(side) != 3L) break
-    parts <- c(response_parts(side[[3L]]), parts)
-    side <- side[[2L]]
-  }
-  if (!is.language(side)) {
-    refuse("The response in 'formula' has the constant %s. Put arithmetic in I().", deparse1(side))
-  }
-  unique(c(side, parts))
+  parts <- lapply(summands(side, "+")$parts, function(part) {
+    if (!is.language(part)) {
+      refuse("The response has the constant %s. Put arithmetic inside I().", deparse1(part))
+    }
+    if (is_call_to(part, "(")) response_parts(part[[2L]]) else list(part)
+  })
+  unique(unlist(parts, recursive = FALSE))
 }
 
 is_call_to <- function(code, name) {
@@ -60,24 +71,20 @@ matrix_column_names <- function(value, name) {
 }
 
 # One output for each class that is present, in the sorted order of the labels.
-class_response <- function(value, name) {
+class_response <- function(value, name, is_column, rows) {
   labels <- as.character(value)
-  check_no_missing(labels, name)
-  classes <- sort(unique(labels))
+  check_no_missing(labels, name, rows)
+  # Classes keep the user's own bytes, so that predictions compare equal with the data.
+  distinct <- function(labels) labels[!duplicated(as_text(labels))]
+  levels <- distinct(levels(value) %||% sort(unique(labels)))
+  classes <- sort(levels[unique(match_text(unique(labels), levels))])
   if (length(classes) < 2L) refuse("The response '%s' has only one class.", name)
-  # Whole numbers alone are taken for the names of classes.
-  if (!is.factor(value) && !all(grepl("^[0-9]+$", classes, useBytes = TRUE))) {
-    check_not_misread(classes, "response", name)
-  }
+  check_column_count(length(classes), name)
+  if (is_column) check_classes(value, classes, name)
   rows <- seq_along(labels)
   matrix <- matrix(FALSE, length(rows), length(classes), dimnames = list(rows, classes))
-  matrix[cbind(rows, match(labels, classes))] <- TRUE
+  matrix[cbind(rows, match_text(labels, classes))] <- TRUE
   list(
-    matrix = matrix, labels = classes,
-    classes = list(levels = levels(value) %||% classes, ordered = is.ordered(value))
+    matrix = matrix, labels = classes, classes = list(levels = levels, ordered = is.ordered(value))
   )
-}
-
-check_no_missing <- function(values, name) {
-  if (anyNA(values)) refuse_value(name, NA, which.max(is.na(values)))
 }

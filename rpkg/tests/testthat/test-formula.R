@@ -20,17 +20,49 @@ test_that("the left side is evaluated as arithmetic", {
 test_that("what a network cannot fit is refused by name", {
   expect_error(neuralnet(group + y ~ a, toy), "'group' must stand alone")
   expect_error(neuralnet(y + 1 ~ a, toy), "constant 1")
-  expect_error(neuralnet(y ~ a + offset(b), toy), "offset")
-  expect_error(neuralnet(y ~ a - 1, toy), "intercept")
-  expect_error(neuralnet(y ~ 0 + a, toy), "intercept")
   expect_error(neuralnet(y ~ 1, toy), "no predictors")
   expect_error(neuralnet(y ~ a + nowhere, toy), "'nowhere'")
   expect_error(neuralnet(y ~ rank(a), toy), "'rank\\(a\\)' cannot be computed from one row")
-  expect_error(neuralnet(y ~ toy$a, toy), "cannot be computed from one row")
+  expect_error(neuralnet(y ~ toy[, 1], toy), "cannot be computed from one row")
+  expect_error(neuralnet(toy$y ~ toy$a + toy[["b"]], toy), "write y ~ a + b.", fixed = TRUE)
   expect_error(neuralnet(y ~ ., cbind(toy, a = 1)), "several columns named 'a'")
   expect_error(neuralnet(y ~ f, transform(toy, f = "x")), "'f' has only one level")
   expect_error(neuralnet(f ~ a, transform(toy, f = "x")), "'f' has only one class")
   expect_error(neuralnet(y ~ f, transform(toy, f = 1i)), "'f' is of type complex")
+})
+
+test_that("what neuralnet lets pass has its bytes, and at most a warning", {
+  table <- cbind(toy, b = 1, a = toy$a, z = 0)
+  cases <- list(
+    intercept = y ~ a - 1, intercept = y ~ 0 + a, intercept = y ~ -1 + a, offset = y ~ a + offset(a),
+    "among the predictors" = y ~ y + a, "several columns named 'b'" = y ~ b,
+    "no column 'nope'" = y ~ a - nope
+  )
+  for (i in seq_along(cases)) {
+    expect_warning(fit <- ours(cases[[i]], table), names(cases)[i])
+    expect_same_fit(fit, theirs(cases[[i]], table))
+  }
+  for (formula in c(y ~ a, y ~ -b + a + NULL, y ~ (a + hit) - (hit - a), get("y") ~ a)) {
+    expect_no_warning(expect_parity(formula, table))
+  }
+  expect_parity(y ~ log(a) + b, model.frame(y ~ log(a) + b, toy))
+})
+
+test_that("terms come in the order of terms()", {
+  summand <- function() {
+    parts <- sample(c("a", "b", "z", "group", "text", "log(a)", "(b + text)", "(z - b)"), 3)
+    forms <- c("%s", "%s:%s", "%s * %s", "%s / %s", "(%s + %s + %s)^2", "%s:%s:%s", "%s %%in%% %s")
+    suppressWarnings(sprintf(sample(forms, 1), parts[1], parts[2], parts[3]))
+  }
+  table <- transform(toy, text = rep(c("u", "v"), 20))
+  withr::local_seed(1)
+  for (i in 1:100) {
+    signs <- sample(c("+", "-"), 4, TRUE, c(3, 1))
+    formula <- as.formula(paste("y ~ exp(b)", paste(signs, replicate(4, summand()), collapse = " ")))
+    expected <- model.matrix(formula, table)[, -1, drop = FALSE]
+    rownames(expected) <- NULL
+    expect_identical(untrained(formula, table)$covariate, expected, info = deparse1(formula))
+  }
 })
 
 test_that("predictors are coded as model.matrix codes them", {
@@ -116,6 +148,11 @@ test_that("a column name stays a name, whatever it holds", {
 test_that("thousands of columns are taken", {
   wide <- as.data.frame(matrix(sin(1:60003), 3))
   expect_identical(dim(untrained(V1 ~ ., wide)$covariate), c(3L, 20000L))
+  wide$V2 <- c("u", "v", "u")
+  pasted <- paste("V1 ~", paste(names(wide)[-(1:2)], collapse = " + "))
+  expect_identical(dim(untrained(pasted, wide)$covariate), c(3L, 19999L))
+  fit <- untrained(V1 ~ . - V3, wide)
+  expect_identical(predict(fit, wide), predict(fit))
 })
 
 test_that("numbers that were read as text are not taken for categories", {
@@ -128,12 +165,13 @@ test_that("numbers that were read as text are not taken for categories", {
 test_that("formatted numbers and dates are not taken for categories", {
   kinds <- c(
     "%d,5" = "numbers", "$%d,000.50" = "numbers", "%d %%" = "numbers", "%d.5" = "numbers",
-    "2020-01-%02d 10:00" = "dates", "%d/1/2020" = "dates"
+    "2020-01-%02d 10:00" = "dates", "%d/1/2020" = "dates", "%d kg" = "numbers",
+    "%02d Jan 2020" = "dates"
   )
   for (template in names(kinds)) {
     data <- data.frame(n = 1:12, text = sprintf(template, 1:12))
     expect_error(neuralnet(n ~ text, data), paste("predictor 'text' holds", kinds[[template]]))
-    expect_error(neuralnet(text ~ n, data), paste("response 'text' holds", kinds[[template]]))
+    expect_warning(untrained(text ~ n, data), paste("response 'text' holds", kinds[[template]]))
     expect_identical(ncol(untrained(factor(text) ~ n, data)$response), 12L)
   }
 })
@@ -142,10 +180,65 @@ test_that("whole numbers as text may name classes", {
   data <- data.frame(n = 1:12, text = as.character(1:12))
   expect_identical(ncol(untrained(text ~ n, data)$response), 12L)
   data$text[3] <- "?"
-  expect_error(neuralnet(text ~ n, data), "'text' holds numbers as text, and '?'", fixed = TRUE)
+  expect_warning(untrained(text ~ n, data), "'text' holds numbers as text, and '?'", fixed = TRUE)
 })
 
 test_that("a transform that depends on other rows is refused even if few rows show it", {
   data <- transform(toy, rare = replace(rep("a", 40), 5, "b"))
   expect_error(neuralnet(y ~ as.numeric(factor(rare)), data), "cannot be computed from one row")
+})
+
+test_that("identifiers and misread factors are refused, and codes are not", {
+  data <- data.frame(y = 1:60, id = paste0("p", 1:60), zip = sprintf("%05d", 1:12 * 701))
+  data$comma <- factor(paste0(1:12, ",5"))
+  data$dose <- factor(1:12 / 2)
+  expect_error(neuralnet(y ~ id, data), "'id' has a level of its own in most rows")
+  expect_error(neuralnet(y ~ comma, data), "'comma' holds numbers as text")
+  expect_identical(ncol(untrained(y ~ zip + dose + factor(comma) + factor(id), data)$covariate), 92L)
+  many <- data.frame(y = 0, id = 1:20000)
+  expect_error(neuralnet(y ~ factor(id), many), "would take 19999 columns")
+  expect_error(neuralnet(factor(id) ~ y, many), "would take 20000 columns")
+})
+
+test_that("a function that fills gaps from the other rows is refused", {
+  impute <- function(x) replace(x, is.na(x), mean(x, na.rm = TRUE))
+  gapped <- transform(toy, a = replace(a, 7, NA))
+  for (data in list(toy, gapped)) {
+    expect_error(neuralnet(y ~ impute(a), data), "cannot be computed from one row")
+  }
+  fit <- untrained(y ~ ifelse(is.na(a), mean(a, na.rm = TRUE), a), gapped)
+  expect_identical(c(predict(fit, gapped[7, ])), predict(fit)[7])
+})
+
+test_that("a fit keeps its own copy of the functions in its formula, and nothing else", {
+  make <- function() {
+    ballast <- runif(1e6)
+    k <- 2
+    halve <- function(x, times) if (times) halve(x / k, times - 1) else x
+    sc <- function(x) halve(x, 2)
+    fit <- neuralnet(y ~ sc(a) + group + I(b - mean(ballast)), toy, threshold = 1e10)
+    k <- 3
+    sc <- NULL
+    fit
+  }
+  fit <- make()
+  expect_identical(fit$covariate[, 1], toy$a / 4)
+  expect_identical(predict(fit, toy), predict(fit))
+  expect_lt(length(serialize(attr(fit, "coding"), NULL)), 1e5)
+
+  path <- withr::local_tempfile()
+  withr::local_envvar(FIT = path)
+  in_new_r({
+    k <- 2
+    sc <- function(x) x / k
+    saveRDS(neuralnet(am ~ sc(wt), mtcars, threshold = 1e10), Sys.getenv("FIT"))
+  })
+  saved <- readRDS(path)
+  expect_identical(predict(saved, mtcars), predict(saved))
+})
+
+test_that("a constant column that was scaled is called constant", {
+  data <- transform(toy[c("y", "a")], k = 5)
+  expect_error(neuralnet(y ~ ., scale(data)), "'k' is NaN in every row, as a constant")
+  expect_error(neuralnet(y ~ a + scale(k), data), "'scale\\(k\\)' is NaN in every row")
 })

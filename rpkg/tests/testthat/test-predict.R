@@ -5,11 +5,10 @@ test_that("columns are matched by name, and by position only where no name fits"
   expect_identical(predict(fit, toy[c("b", "a")]), expected)
   expect_identical(predict(fit, as.matrix(toy[c("b", "a")])), expected)
   expect_identical(compute(fit, toy[c("b", "a")])$net.result, expected)
-  expect_identical(predict(fit, data.frame(p = toy$a, q = toy$b)), expected)
   expect_identical(predict(fit, cbind(toy$a, toy$b)), expected)
   expect_error(predict(fit, toy[c("b", "z")]), "lacks the column\\(s\\) 'a'")
   expect_error(predict(fit, matrix(0, 2, 3)), "lacks the column\\(s\\) 'a', 'b'")
-  expect_error(predict(fit, cbind(toy, a = 1)), "several columns named 'a'")
+  expect_warning(predict(fit, cbind(toy, a = 1)), "several columns named 'a'")
   expect_error(predict(fit, transform(toy, a = factor(a))), "'a' was .* number")
 })
 
