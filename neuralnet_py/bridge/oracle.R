@@ -15,6 +15,19 @@ agreement <- function(expected, actual, fields = names(expected)) {
 
 fit_agreement <- function(expected, actual) agreement(expected, actual, promised_fields)
 
+# neuralnet's own function, even while use_backend() has put ours in its place.
+neuralnets <- function(name) {
+  if (isNamespaceLoaded("neuralnetc")) {
+    was_on <- neuralnetc::use_backend(FALSE)
+    on.exit(neuralnetc::use_backend(was_on))
+  }
+  found <- asNamespace("neuralnet")[[name]]
+  if (!identical(environment(found), asNamespace("neuralnet"))) {
+    stop("neuralnet's ", name, "() has been replaced, so there is nothing to compare with.")
+  }
+  found
+}
+
 # Calls `trainer` after set.seed(seed), and returns all that the call gave and said.
 # The session's random state is left as it was.
 attempt <- function(trainer, arguments, seed) {
@@ -78,7 +91,7 @@ assemble_converged <- function(repetitions, given) {
 attempt_neuralnet <- function(arguments, seed) {
   namespace <- asNamespace("neuralnet")
   listeners <- new.env(parent = namespace)
-  listened_to <- function(name) `environment<-`(namespace[[name]], listeners)
+  listened_to <- function(name) `environment<-`(neuralnets(name), listeners)
   started <- 0L
   runs <- repetitions <- list()
   given <- NULL
@@ -101,10 +114,10 @@ attempt_neuralnet <- function(arguments, seed) {
 }
 
 # What predict() and compute() give for each repetition.
-predictions <- function(fit, newdata, compute) {
+predictions <- function(fit, newdata, compute, predict = stats::predict) {
   repetitions <- seq_along(fit$weights)
   list(
-    predict = lapply(repetitions, function(i) stats::predict(fit, newdata, rep = i)),
+    predict = lapply(repetitions, function(i) predict(fit, newdata, rep = i)),
     compute = lapply(repetitions, function(i) compute(fit, newdata, rep = i))
   )
 }
@@ -112,7 +125,7 @@ predictions <- function(fit, newdata, compute) {
 # neuralnet would predict NA from an excluded weight, which is 0.
 neuralnet_predictions <- function(fit, newdata) {
   fit$weights <- lapply(fit$weights, lapply, zero_for_na)
-  predictions(fit, newdata, neuralnet::compute)
+  predictions(fit, newdata, neuralnets("compute"), neuralnets("predict.nn"))
 }
 
 # An attempt at neuralnet, as the plain numbers and text that Python compares.

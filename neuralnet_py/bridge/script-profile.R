@@ -5,7 +5,11 @@ local({
   own_profile <- Filter(file.exists, c(setting("PROFILE"), ".Rprofile", "~/.Rprofile"))
   if (length(own_profile)) source(own_profile[[1]])
 
+  # A profile that calls use_backend() would have us compared with ourselves.
+  if (isNamespaceLoaded("neuralnetc")) neuralnetc::use_backend(FALSE)
   backend <- getExportedValue(setting("BACKEND"), "neuralnet")
+  is_real <- setting("BACKEND") == "neuralnet"
+  predict_fit <- if (is_real) asNamespace("neuralnet")$predict.nn else stats::predict
   folder <- setting("RECORDS")
   count <- 0
   random_state <- function() globalenv()$.Random.seed
@@ -18,7 +22,7 @@ local({
   }
 
   results_of <- function(fit) {
-    predict <- function(i) try(stats::predict(fit, fit$covariate, rep = i), silent = TRUE)
+    predict <- function(i) try(predict_fit(fit, fit$covariate, rep = i), silent = TRUE)
     predictions <- lapply(lapply(seq_along(fit$weights), predict), unclass)
     fields <- Filter(Negate(is.function), unclass(fit))
     c(fields[names(fields) != "call"], list(predict = predictions, .Random.seed = random_state()))

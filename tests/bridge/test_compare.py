@@ -110,6 +110,19 @@ except KeyboardInterrupt:
     )
 
 
+def test_the_oracle_is_neuralnet_even_behind_our_backend_and_methods(frame, r):
+    served = r("neuralnetc::use_backend(); getS3method('predict', 'nn')")
+    r("""registerS3method("predict", "nn", function(...) stop("not neuralnet's"))""")
+    try:
+        assert bridge.compare("y ~ a + b", frame, **EASY).identical
+    finally:
+        r(
+            """neuralnetc::use_backend(FALSE)
+            registerS3method("predict", "nn", predict_nn)""",
+            predict_nn=served,
+        )
+
+
 def test_rs_own_state_is_left_alone(frame, r):
     before = r("RNGkind('Wichmann-Hill'); set.seed(3); .Random.seed")
     try:

@@ -35,7 +35,7 @@ def test_every_way_of_calling_is_seen_without_a_seed(script):
         "rows <- infert[sample(nrow(infert), 100), ]",
         "fit <- neuralnet(case ~ parity, rows, 2, threshold = 0.5)",
         "stopifnot(identical(fit$call$hidden, 2), identical(fit$call$data, quote(rows)))",
-        'cat(class(fit)[[1]], commandArgs(TRUE), "\\n", file = "seen", append = TRUE)',
+        'cat(is.null(attr(fit, "training")), commandArgs(TRUE), "\\n", file = "seen", append = TRUE)',
         f"neuralnet::{FIT}",
         "passing_on <- function(...) neuralnet(case ~ induced, rows, ...)",
         "fit <- passing_on(hidden = 0, startweights = rnorm(2))",
@@ -44,7 +44,7 @@ def test_every_way_of_calling_is_seen_without_a_seed(script):
     )
     report = bridge.compare_script(path, ["an argument"])
     assert (report.status, verdicts(report)) == (0, ["identical"] * 5)
-    assert path.with_name("seen").read_text() == "nn an argument \nneuralnetc an argument \n"
+    assert path.with_name("seen").read_text() == "TRUE an argument \nFALSE an argument \n"
     assert "5 of 5 calls gave the same bytes" in str(report)
     assert "s saved" in str(report)
 
@@ -73,6 +73,14 @@ def test_the_users_profile_still_runs(script):
     path = script(FIT)
     path.with_name(".Rprofile").write_text("library(neuralnet)\n")
     assert verdicts(bridge.compare_script(path)) == ["identical"]
+
+
+@pytest.mark.parametrize("in_profile", [True, False])
+def test_use_backend_does_not_hide_a_difference(script, in_profile):
+    switch = "neuralnetc::use_backend()"
+    path = script("" if in_profile else switch, f"neuralnet::{DIFFERENT_FIT}")
+    path.with_name(".Rprofile").write_text(f"{switch}\n" if in_profile else "")
+    assert verdicts(bridge.compare_script(path)) == ["different"]
 
 
 def test_a_difference_is_named_and_fails_the_command(script):
@@ -107,7 +115,7 @@ def test_a_call_that_both_refuse(script):
 
 def test_a_call_that_only_one_run_makes(script):
     report = bridge.compare_script(
-        script("library(neuralnet)", f"if (inherits({FIT}, 'neuralnetc')) {FIT}")
+        script("library(neuralnet)", f"if (length(attr({FIT}, 'training'))) {FIT}")
     )
     assert (report.status, verdicts(report)) == (1, ["identical", "different"])
 
