@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._support import arguments
+from . import host
 from .core import Floats
 
 Seed: TypeAlias = "int | np.random.Generator | None"
@@ -24,7 +25,10 @@ _SMALLEST_UNIFORM = 0.5 / (2**32 - 1)
 def normals(seed: Seed, count: int) -> Floats:
     if seed is None or hasattr(seed, "standard_normal"):
         return np.random.default_rng(seed).standard_normal(count)
-    twister = _twister(arguments.whole("seed", seed, -_LARGEST_SEED, _LARGEST_SEED))
+    seed = arguments.whole("seed", seed, -_LARGEST_SEED, _LARGEST_SEED)
+    if lent := host.current.get().normals:
+        return lent(seed, count)
+    twister = _twister(seed)
     blocks = (_probabilities(twister, min(_BLOCK, count - at)) for at in range(0, count, _BLOCK))
     # Python and R both take quantiles by Wichura's AS 241.
     quantiles = map(NormalDist().inv_cdf, itertools.chain.from_iterable(blocks))

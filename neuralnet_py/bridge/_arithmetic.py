@@ -1,4 +1,4 @@
-"""Lends the embedded R's BLAS, `matprod`, `exp` and collation to the cffi core."""
+"""Lends the embedded R's arithmetic, random draws and collation to the cffi core."""
 
 import ctypes
 import platform
@@ -6,13 +6,16 @@ from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from .._native import host
+from .._native.core import Floats
 from ._session import r_code, rinterface
 from ._values import as_r, from_r_value
 
 
 def r_arithmetic() -> AbstractContextManager[None]:
-    """Inside this context, this thread's fits and predictions round as the embedded R does."""
+    """Inside this context, this thread's fits and predictions round and draw as the embedded R."""
     return host.lend(r_host())
 
 
@@ -20,11 +23,8 @@ def r_host() -> host.Host:
     facts = from_r_value(r_code()["arithmetic"]())
     blas = _load_blas(facts["blas"][0])
     dgemm, dgemv = (ctypes.cast(blas[name], ctypes.c_void_p).value for name in ("dgemm_", "dgemv_"))
-    is_linear = facts["exp_is_linear_near_zero"].item()
-    arithmetic = host.arithmetic(
-        facts["matprod"][0], dgemm, dgemv, exp_is_linear_near_zero=is_linear
-    )
-    return host.Host(arithmetic, _sort_labels)
+    arithmetic = host.probed_arithmetic(facts["matprod"][0], dgemm, dgemv, _ask)
+    return host.Host(arithmetic, _sort_labels, _normals)
 
 
 @cache
@@ -43,3 +43,11 @@ def _load_blas(reported: str) -> ctypes.CDLL:
 
 def _sort_labels(labels: list[str]) -> list[str]:
     return list(rinterface().baseenv["sort"](as_r(labels)))
+
+
+def _ask(function: str, matrices: list[Floats]) -> Floats:
+    return np.array(rinterface().baseenv[function](*map(as_r, matrices)), np.float64)
+
+
+def _normals(seed: int, count: int) -> Floats:
+    return np.array(r_code()["normals"](seed, float(count)), np.float64)

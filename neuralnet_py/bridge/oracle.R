@@ -138,12 +138,7 @@ attempt_parts <- function(attempt) {
   c(parts, list(fit = c(fit_parts(fit), neuralnet_predictions(fit, fit$covariate))))
 }
 
-# The facts that decide how this R rounds.
-arithmetic <- function() {
-  tiny <- 2^-26 * seq(-1, 1, length.out = 1001)
-  list(
-    matprod = getOption("matprod"),
-    blas = extSoftVersion()[["BLAS"]],
-    exp_is_linear_near_zero = identical(exp(tiny), 1 + tiny)
-  )
-}
+# What the core's probes cannot find out for themselves.
+arithmetic <- function() list(matprod = getOption("matprod"), blas = extSoftVersion()[["BLAS"]])
+
+normals <- function(seed, count) attempt(stats::rnorm, list(count), seed)$fit

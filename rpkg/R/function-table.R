@@ -106,11 +106,3 @@ core_functions <- function(fit) {
     loss = core_loss(fit$err.fct)
   )
 }
-
-# From R 4.6, exp(x) is 1 + x near 0. At this x, the true exponential rounds one place higher.
-# It is a vector because byte code takes another route for a scalar.
-exp_probe <- rep(2^-26 - 0.75 * 2^-52, 2L)
-
-exp_is_linear <- function() {
-  exp(exp_probe)[1L] == 1 + exp_probe[1L]
-}

@@ -36,6 +36,7 @@ typedef struct {
 void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP exp_is_linear,
                SEXP jump);
 void lend_loss(nn_problem *problem, r_closures *closures, SEXP loss, SEXP jump);
+SEXP probe_host(void);
 /* Turns a failure into an R error, or resumes the jump that stopped the core. */
 void raise_failure(nn_status status, const nn_message *message, SEXP jump);
 

@@ -1,4 +1,5 @@
-/* Lends R's BLAS, interrupts and closures to the core, and keeps R's jumps from crossing it. */
+/* Lends R's arithmetic, interrupts and closures to the core, and keeps R's jumps from crossing it.
+ */
 #include <setjmp.h>
 #include <string.h>
 
@@ -44,18 +45,18 @@ static void copy_result(SEXP result, double *destination, size_t count) {
   memcpy(destination, REAL_RO(result), count * sizeof *destination);
 }
 
-static SEXP matrix_or_null(const closure_call *call, const double *values) {
-  if (!values) return R_NilValue;
-  SEXP matrix = Rf_allocMatrix(REALSXP, (int)call->rows, (int)call->columns);
-  memcpy(REAL(matrix), values, call->rows * call->columns * sizeof *values);
+static SEXP matrix_or_null(nn_operand m) {
+  if (!m.values) return R_NilValue;
+  SEXP matrix = Rf_allocMatrix(REALSXP, (int)m.rows, (int)m.columns);
+  memcpy(REAL(matrix), m.values, m.rows * m.columns * sizeof *m.values);
   return matrix;
 }
 
 static SEXP call_closure(void *data) {
   const closure_call *call = data;
   size_t count = call->rows * call->columns;
-  SEXP argument = PROTECT(matrix_or_null(call, call->argument));
-  SEXP targets = PROTECT(matrix_or_null(call, call->targets));
+  SEXP argument = PROTECT(matrix_or_null((nn_operand){call->argument, call->rows, call->columns}));
+  SEXP targets = PROTECT(matrix_or_null((nn_operand){call->targets, call->rows, call->columns}));
   SEXP with_slopes = PROTECT(Rf_ScalarLogical(call->slopes != NULL));
   SEXP code = PROTECT(Rf_lang4(call->closure->function, argument, with_slopes, targets));
   SEXP results = PROTECT(Rf_eval(code, R_BaseEnv));
@@ -103,14 +104,65 @@ static nn_matprod current_matprod(void) {
   return NN_MATPROD_DEFAULT;
 }
 
-void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP exp_is_linear,
+typedef struct {
+  const char *function;
+  nn_operand x, y;
+  double *out;
+  size_t count;
+} question;
+
+static SEXP answer(void *data) {
+  const question *q = data;
+  SEXP x = PROTECT(matrix_or_null(q->x)), y = PROTECT(matrix_or_null(q->y));
+  SEXP name = Rf_install(q->function);
+  SEXP code = PROTECT(q->y.values ? Rf_lang3(name, x, y) : Rf_lang2(name, x));
+  copy_result(PROTECT(Rf_eval(code, R_BaseEnv)), q->out, q->count);
+  UNPROTECT(4);
+  return R_NilValue;
+}
+
+static bool ask_r(void *jump, const char *function, nn_operand x, nn_operand y, double *out,
+                  size_t count) {
+  return without_jumping(answer, &(question){function, x, y, out, count}, jump);
+}
+
+static nn_arithmetic unprobed_arithmetic(SEXP jump) {
+  return (nn_arithmetic){.matprod = current_matprod(),
+                         .dgemm = (nn_dgemm)F77_NAME(dgemm),
+                         .dgemv = (nn_dgemv)F77_NAME(dgemv),
+                         .ask = ask_r,
+                         .context = jump};
+}
+
+/* Gives a flag for each finding, under its name, with their meanings as an attribute. */
+SEXP probe_host(void) {
+  SEXP jump = PROTECT(R_MakeUnwindCont());
+  nn_arithmetic arithmetic = unprobed_arithmetic(jump);
+  nn_message message;
+  raise_failure(nn_probe_host(&arithmetic, &message), &message, jump);
+  SEXP found = PROTECT(Rf_allocVector(LGLSXP, NN_FINDING_COUNT));
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, NN_FINDING_COUNT));
+  SEXP meanings = PROTECT(Rf_allocVector(STRSXP, NN_FINDING_COUNT));
+  for (int i = 0; i < NN_FINDING_COUNT; i++) {
+    const nn_finding_traits *traits = nn_finding_traits_of((size_t)i);
+    LOGICAL(found)[i] = arithmetic.found[i];
+    SET_STRING_ELT(names, i, Rf_mkChar(traits->name));
+    SET_STRING_ELT(meanings, i, Rf_mkChar(traits->meaning));
+  }
+  Rf_setAttrib(found, R_NamesSymbol, names);
+  Rf_setAttrib(found, Rf_install("meanings"), meanings);
+  UNPROTECT(4);
+  return found;
+}
+
+void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP findings,
                SEXP jump) {
+  if (Rf_xlength(findings) != NN_FINDING_COUNT) Rf_error("The host's findings are incomplete.");
   problem->hidden = read_activation(list_element(functions, "hidden"), &closures->hidden, jump);
   problem->output = read_activation(list_element(functions, "output"), &closures->output, jump);
-  problem->arithmetic = (nn_arithmetic){.matprod = current_matprod(),
-                                        .dgemm = (nn_dgemm)F77_NAME(dgemm),
-                                        .dgemv = (nn_dgemv)F77_NAME(dgemv),
-                                        .exp_is_linear_near_zero = Rf_asLogical(exp_is_linear)};
+  problem->arithmetic = unprobed_arithmetic(jump);
+  for (int i = 0; i < NN_FINDING_COUNT; i++) problem->arithmetic.found[i] = LOGICAL_RO(findings)[i];
+  problem->arithmetic.exp_is_linear_near_zero = problem->arithmetic.found[NN_LINEAR_EXP];
   problem->poll = poll_r;
   problem->poll_context = jump;
 }

@@ -75,14 +75,6 @@ test_that("options(matprod) is honoured", {
   }
 })
 
-test_that("the core follows an R whose exp is 1 + x near zero", {
-  expect_identical(exp_is_linear(), getRversion() >= "4.6.0")
-  x <- withr::with_seed(1, runif(2000, -2^-26, 2^-26))
-  fit <- untrained(y ~ a, toy, hidden = 0, startweights = c(0, 1), linear.output = FALSE)
-  local_mocked_bindings(exp_is_linear = function() TRUE)
-  expect_bytes(c(predict(fit, x)), 1 / (1 + (1 - x)))
-})
-
 test_that("lifesign prints what neuralnet prints", {
   printed <- function(trainer, ...) {
     text <- paste(capture_messages(suppressWarnings(trainer(y ~ a + b, toy, ...))), collapse = "")
