@@ -7,7 +7,7 @@
 #endif
 
 /* R rounds each product before it adds, so the compiler may not fuse the two unasked. GCC ignores
- * the standard pragma. */
+ * the standard pragma, and Clang's -ffp-contract=fast overrides it: see nn_check_build. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #else
@@ -15,8 +15,9 @@
 /* These change no value. They let GCC vectorise loops at -O2, as Clang does. */
 #pragma GCC optimize("no-trapping-math", "tree-vectorize", "vect-cost-model=dynamic")
 #endif
-#ifdef __FAST_MATH__
-#error "-ffast-math changes the results; build without it"
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    __FINITE_MATH_ONLY__
+#error "-ffast-math and its parts change the results; build without them"
 #endif
 
 #include <float.h>
@@ -33,6 +34,10 @@ nn_status nn_fail_for_memory(nn_message *message);
 nn_status nn_fail_as_stopped(nn_message *message);
 /* Adds an item to the list that ends the message. */
 void nn_message_list(nn_message *message, size_t index, const char *item);
+
+/* A container may see every core of its host, yet be given the time of only a few. Gives the cores
+ * allowed by the control groups that the file `membership` lists, or else NN_MAX_THREADS. */
+size_t nn_cgroup_quota(const char *mount, const char *membership);
 
 /* Zeroed, vector-aligned arrays that are freed together. After one failure `failed` stays set, so
  * a caller takes all it needs and checks once. Each array has a vector's room to spare. */
