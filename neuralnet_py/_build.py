@@ -17,6 +17,7 @@ extern "Python" bool poll_signals(void *);
 extern "Python" bool apply_activation(void *, double *, double *, size_t, size_t);
 extern "Python" bool apply_loss(void *, const double *, const double *, double *, double *,
                                 size_t, size_t);
+extern "Python" bool ask_host(void *, const char *, nn_operand, nn_operand, double *, size_t);
 void map_power(double *values, const double *exponents, size_t count);
 void point_to_columns(const double **columns, size_t count, const double *first, ptrdiff_t step);
 """
@@ -47,7 +48,7 @@ def core_files(suffix: str) -> list[str]:
     return sorted(glob(f"csrc/**/*{suffix}", recursive=True))
 
 
-compile_flags = ["-pthread"]
+compile_flags = ["-pthread", "-ffp-contract=off"]  # these come after the user's CFLAGS
 link_flags = ["-pthread"]
 if sys.platform == "win32":
     link_flags.append("-static")  # or the wheel would need MinGW's DLLs
