@@ -7,11 +7,11 @@ RUN = scripts/run $(BLAS)
 PYTEST = python -m pytest -q -n 2
 BENCH = $(RUN) python -m benchmarks $(if $(PROBEN1),--data $(PROBEN1))
 CORE = $(wildcard csrc/*.h csrc/*/*.[ch] csrc/*/*/*.[ch])
-C_FILES = $(CORE) $(wildcard rpkg/src/*.[ch] tests/core/*.[ch] benchmarks/*.c)
+C_FILES = $(CORE) $(wildcard rpkg/src/*.[ch] tests/*/*.[ch] benchmarks/*.c)
 R_PACKAGE = $(shell find rpkg -type f ! -name '*.o' ! -name '*.so' ! -path 'rpkg/tests/*')
 
-.PHONY: demo build python r test lint test-core test-python test-blas check-r test-arm fuzz soak \
-  bench bench-peers
+.PHONY: demo build python r test lint test-core test-python test-blas check-r test-arm test-windows \
+  test-oldest fuzz soak bench bench-peers
 .SECONDARY:
 
 demo: build
@@ -52,6 +52,8 @@ lint: build
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(RUN) python scripts/check-layers.py
+	$(RUN) actionlint
 	$(RUN) lint-imports --no-cache
 	@$(RUN) clang-format --dry-run --Werror $(C_FILES)
 	$(RUN) sh -c '$$CC -std=gnu11 -Wall -Wextra -Wshadow -Werror -fsyntax-only \
@@ -79,10 +81,37 @@ test-blas: build .env/netlib.done
 check-r: .env/$(BLAS).done
 	$(RUN) scripts/check-r-package
 
-# Needs a cross compiler and qemu; on Debian, gcc-aarch64-linux-gnu and qemu-user.
-test-arm:
-	$(MAKE) -s -j2 -f tests/core/Makefile OUT=.build/core/arm CC=aarch64-linux-gnu-gcc FLAVOUR='-O2 -static'
-	EFFORT=0.5 qemu-aarch64 .build/core/arm/run
+# ---- Other platforms. The first two need Debian or Ubuntu, and install their tools from it. ----
+
+PLATFORMS ?= .build/platforms
+ARM_FITS ?= 100
+cross = $(MAKE) -s -j2 -f tests/core/Makefile OUT=.build/core/$(1) CC=$(2) FLAVOUR='-O2 -static $(3)'
+
+$(PLATFORMS)/arm.done: tests/platforms/set-up-arm | .env/$(BLAS).done
+	$(RUN) $< $(PLATFORMS)/arm
+	touch $@
+
+test-arm: $(PLATFORMS)/arm.done
+	scripts/need-debian gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user-static
+	$(call cross,arm,aarch64-linux-gnu-gcc)
+	EFFORT=0.1 qemu-aarch64-static .build/core/arm/run
+	tests/platforms/run-arm $(PLATFORMS)/arm $(ARM_FITS)
+
+test-windows:
+	scripts/need-debian gcc-mingw-w64-x86-64-posix wine wine64
+	$(call cross,windows,x86_64-w64-mingw32-gcc-posix,-Xassembler -muse-unaligned-vector-move)
+	mkdir -p $(PLATFORMS)
+	WINEPREFIX=$(abspath $(PLATFORMS))/wine WINEDEBUG=-all wine .build/core/windows/run.exe
+
+$(PLATFORMS)/oldest.done: tests/platforms/set-up-oldest tests/platforms/oldest.yml pyproject.toml \
+  | .env/openblas.done .env/netlib.done
+	$< $(PLATFORMS)/oldest
+	touch $@
+
+test-oldest: $(PLATFORMS)/oldest.done
+	tests/platforms/run-oldest $(PLATFORMS)
+
+# ---- Longer searches ----
 
 # At -O0, because Clang takes minutes to instrument the unrolled kernels.
 FUZZ_SECONDS ?= 300
