@@ -46,7 +46,7 @@ def from_r(nn: Any) -> Fit:
     parts = from_r_value(r_code()["fit_parts"](nn))
     if "function" in parts["act_fct"] + parts["err_fct"]:
         raise ValueError("'nn' has an R function as act.fct or err.fct, which Python cannot hold.")
-    fit = _through_model_file(nn) if "neuralnetc" in nn.rclass else _from_parts(parts)
+    fit = _through_model_file(nn) if "training" in nn.list_attrs() else _from_parts(parts)
 
     plain = fit.runs[0].network
     network = _HostedNetwork(*(getattr(plain, field.name) for field in dataclasses.fields(plain)))

@@ -29,7 +29,7 @@ class_levels <- function(fit) {
 fit_parts <- function(fit) {
   outputs <- fit$model.list$response
   algorithm <- fit$call$algorithm
-  classes <- if (!inherits(fit, "neuralnetc")) class_levels(fit)
+  classes <- if (is.null(attr(fit, "training"))) class_levels(fit)
   result_names <- rownames(fit$result.matrix)
   if (!is.null(classes)) {
     # neuralnet sorts a categorical response's outputs, but labels them in first-seen order.

@@ -12,8 +12,13 @@ quoted <- function(names, mark = "'") {
   toString(paste0(mark, names, mark), width = 300)
 }
 
+# TRUE and FALSE count as 1 and 0, as they do in neuralnet.
+is_numeric <- function(values) {
+  is.numeric(values) || is.logical(values)
+}
+
 is_number <- function(value) {
-  is.numeric(value) && length(value) == 1L && !is.na(value)
+  is_numeric(value) && length(value) == 1L && !is.na(value)
 }
 
 is_string <- function(value) {
@@ -33,15 +38,26 @@ check_count <- function(value, name) {
 }
 
 check_numbers <- function(values, name) {
-  if (!is.numeric(values)) refuse("'%s' must be numeric.", name)
+  if (!is_numeric(values)) refuse("'%s' must be numeric.", name)
   as.double(values)
 }
 
-# 0 and 1 pass, as they do in neuralnet.
+# What `if` takes for true or false passes, as in neuralnet.
 check_flag <- function(value, name) {
-  is_scalar <- (is.logical(value) || is.numeric(value)) && length(value) == 1L && !is.na(value)
-  if (!is_scalar || (value != 0 && value != 1)) refuse("'%s' must be TRUE or FALSE.", name)
-  value == 1
+  flag <- if (is.atomic(value) && length(value) == 1L) as.logical(value) else NA
+  if (is.na(flag)) refuse("'%s' must be TRUE or FALSE.", name)
+  flag
+}
+
+no_other_arguments <- function(...) {
+  if (...length()) refuse("Unknown argument(s): %s.", quoted(argument_names(...)))
+}
+
+# Their names, or their code where they have none. Nothing is evaluated.
+argument_names <- function(...) {
+  code <- as.list(substitute(list(...)))[-1L]
+  names <- names(code) %||% character(length(code))
+  ifelse(nzchar(names), names, vapply(code, function(x) deparse(x, nlines = 1L), ""))
 }
 
 # Factors pass, since expand.grid() makes them of a grid's strings.

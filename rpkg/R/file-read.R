@@ -42,7 +42,7 @@ model_from_document <- function(document) {
   attr(fit, "output.act.fct") <- output
   attr(fit, "classes") <- read_classes(document, model_list$response)
   attr(fit, "binary") <- if (isTRUE(document[["binary"]])) TRUE
-  as_fit(fit, training, lapply(converged_runs(training), `[[`, "report"))
+  as_fit(fit, training)
 }
 
 read_training <- function(document, sizes) {
@@ -58,7 +58,7 @@ read_training <- function(document, sizes) {
     layout = list(sizes = as.integer(sizes), fixed = as.integer(fixed)), runs = runs
   )
   has_criteria <- function(run) !is.null(run$report$aic) && !is.null(run$report$bic)
-  training$likelihood <- all(vapply(converged_runs(training), has_criteria, NA))
+  training$likelihood <- all(vapply(usable_runs(training), has_criteria, NA))
   training
 }
 
@@ -70,7 +70,8 @@ read_run <- function(entry, count) {
   }
   outcome <- field(entry, "outcome", one_of(setdiff(.Call(c_core_names)$outcomes, "running")))
   report <- list(
-    outcome = outcome, converged = outcome %in% c("threshold", "tolerance"),
+    outcome = outcome, converged = outcome_traits(outcome)$converged,
+    usable = outcome_traits(outcome)$usable,
     steps = field(entry, "steps", a_count), error = field(entry, "error", a_float),
     reached.threshold = field(entry, "reached_threshold", a_float),
     aic = field(entry, "aic", a_float, nullable = TRUE),

@@ -26,6 +26,7 @@ check_path <- function(path) {
 }
 
 model_document <- function(fit) {
+  fit <- current_fit(fit)
   training <- training_record(fit)
   sizes <- training$layout$sizes
   classes <- classes_entry(fit)

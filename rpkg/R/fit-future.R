@@ -28,7 +28,5 @@ train_in_futures <- function(job, runs, threads) {
 train_share <- function(job, runs, threads, matprod) {
   old <- options(matprod = matprod)
   on.exit(options(old))
-  trainer <- open_trainer(job)
-  on.exit(.Call(c_trainer_close, trainer), add = TRUE)
-  train_runs(trainer, runs, threads)
+  with_trainer(job, function(trainer) train_runs(trainer, runs, threads))
 }

@@ -1,5 +1,13 @@
 # Progress messages, laid out as neuralnet's are.
 
+lifesign_settings <- function(args) {
+  level <- check_choice(args$lifesign, "lifesign", c("none", "minimal", "full"))
+  # As in neuralnet, it is read only where it is needed.
+  step <- if (level == "full") ceiling(abs(check_number(args$lifesign.step, "lifesign.step")))
+  if (isTRUE(step == 0)) refuse("'lifesign.step' must not be 0 with lifesign = \"full\".")
+  c(list(level = level, step = step), mget(c("hidden", "threshold", "stepmax", "rep"), args))
+}
+
 train_with_lifesign <- function(trainer, run, index, training, threads) {
   sign <- training$lifesign
   began <- Sys.time()
@@ -21,14 +29,14 @@ train_with_lifesign <- function(trainer, run, index, training, threads) {
     )
   }
   run <- collect_runs(trainer, list(run))[[1L]]
-  if (report$converged) {
+  report <- run$report
+  if (report$usable) {
     steps <- if (report$steps <= .Machine$integer.max) as.integer(report$steps) else report$steps
     say(spaces(width - nchar(steps)), steps)
     say_figure("error", report$error)
     if (training$likelihood) {
-      description <- .Call(c_trainer_describe, trainer, run$weights)
-      say_figure("aic", description$aic)
-      say_figure("bic", description$bic)
+      say_figure("aic", report$aic)
+      say_figure("bic", report$bic)
     }
     elapsed <- round(difftime(Sys.time(), began), 2)
     message("\ttime: ", as.double(elapsed), " ", units(elapsed))

@@ -1,48 +1,63 @@
-# Adds the converged runs to a fit, in neuralnet's layout.
+# Lays a fit's usable runs out as neuralnet does.
 
-finish_fit <- function(fit, training, trainer, hidden_function) {
-  rows <- rownames(fit$covariate)
-  # Generalized weights inherit their row names from the hidden units' slopes.
-  names_slopes <- !is.null(rows) && length(training$layout$sizes) > 2L &&
-    !has_constant_slope(hidden_function)
-  described <- lapply(converged_runs(training), function(run) {
-    description <- .Call(c_trainer_describe, trainer, run$weights)
-    if (!is.null(rows)) dimnames(description$outputs) <- list(rows, NULL)
-    if (names_slopes) dimnames(description$generalized_weights) <- list(rows, NULL)
-    description
-  })
-  warn_of_runs(training$runs)
-  warn_of_quality(vapply(described, `[[`, NA, "saturated"), training$layout$targets_out_of_range)
-  as_fit(fit, training, described)
-}
-
-# `described` has an entry for each converged run: its `aic` and `bic` and, where there are training
-# data, its `outputs` and `generalized_weights`.
-as_fit <- function(fit, training, described) {
-  converged <- converged_runs(training)
-  if (length(converged)) {
+# `outputs` spares computing each usable run's outputs again.
+as_fit <- function(fit, training, outputs = NULL) {
+  training$version <- record_version
+  attr(fit, "training") <- training
+  fit <- unclass(fit)
+  fit[c("net.result", "weights", "generalized.weights", "startweights", "result.matrix")] <- NULL
+  usable <- usable_runs(training)
+  has_data <- !is.null(fit$covariate)
+  if (length(usable)) {
     layout <- training$layout
-    has_data <- !is.null(fit$covariate)
-    if (has_data) fit$net.result <- lapply(described, `[[`, "outputs")
-    fit$weights <- lapply(converged, function(run) weight_matrices(final_weights(run), layout))
-    if (has_data) fit$generalized.weights <- lapply(described, `[[`, "generalized_weights")
-    fit$startweights <- lapply(converged, function(run) weight_matrices(run$start, layout))
+    weights <- lapply(usable, run_matrices, layout)
+    if (has_data) fit$net.result <- net_results(fit, weights, outputs)
+    fit$weights <- weights
+    if (has_data) fit$generalized.weights <- generalized_weights(fit, usable)
+    fit$startweights <- lapply(usable, function(run) {
+      if (!is.null(run$start)) weight_matrices(run$start, layout)
+    })
     fit$result.matrix <- result_matrix(
-      converged, if (training$likelihood) described, weight_names(layout$sizes, fit$model.list)
+      usable, training$likelihood, weight_names(layout$sizes, fit$model.list)
     )
   }
-  attr(fit, "training") <- training
-  class(fit) <- c("neuralnetc", "nn")
+  if (neuralnet_would_misread(fit)) {
+    attr(fit, "output.act.fct") <- output_function(fit)
+    fit$linear.output <- structure(NA, class = "neuralnetc_only")
+  }
+  is_neuralnets <- has_data && !isFALSE(training$in_neuralnet) && !is.na(fit$linear.output)
+  class(fit) <- c(if (!is_neuralnets) "neuralnetc", "nn")
   fit
 }
 
-converged_runs <- function(training) {
-  training$runs[vapply(training$runs, function(run) run$report$converged, NA)]
+# neuralnet's compute() feeds columns in as they are, and knows of only one activation.
+neuralnet_would_misread <- function(fit) {
+  output <- output_function(fit)
+  !identical(attr(fit, "coding")$sources, fit$model.list$variables) ||
+    !(identical(attr(output, "type"), "linear") || identical(output, fit$act.fct))
+}
+
+# It negates `linear.output`, so an NA there stops it, with this package loaded or not.
+`!.neuralnetc_only` <- function(x) {
+  refuse(paste(
+    "neuralnet's own functions cannot apply a fit with coded predictors or an 'output.act.fct'.",
+    "Use neuralnetc's predict() or compute(), or wrap the call in with_backend()."
+  ))
+}
+
+net_results <- function(fit, weights, outputs) {
+  rows <- rownames(fit$covariate)
+  lapply(seq_along(weights), function(i) {
+    values <- outputs[[i]] %||% apply_weights(fit, weights[[i]], fit$covariate)
+    if (!is.null(rows)) dimnames(values) <- list(rows, NULL)
+    values
+  })
 }
 
 # In neuralnet, integer start weights stay integers until they move.
-final_weights <- function(run) {
-  if (is.integer(run$start) && run$report$steps == 1) run$start else run$weights
+run_matrices <- function(run, layout) {
+  has_not_moved <- is.integer(run$start) && run$report$steps == 1
+  weight_matrices(if (has_not_moved) run$start else run$weights, layout)
 }
 
 # Weights that are fixed at 0 show as NA.
@@ -59,12 +74,12 @@ weight_matrices <- function(weights, layout) {
   })
 }
 
-result_matrix <- function(runs, criteria, weight_names) {
-  rows <- c("error", "reached.threshold", "steps", if (length(criteria)) c("aic", "bic"))
-  matrix <- vapply(seq_along(runs), function(i) {
-    figures <- runs[[i]]$report[c("error", "reached.threshold", "steps")]
-    unlist(list(figures, criteria[[i]][c("aic", "bic")], runs[[i]]$weights), use.names = FALSE)
-  }, numeric(length(rows) + length(weight_names)))
+result_matrix <- function(runs, likelihood, weight_names) {
+  rows <- c("error", "reached.threshold", "steps", if (likelihood) c("aic", "bic"))
+  matrix <- vapply(runs, FUN.VALUE = numeric(length(rows) + length(weight_names)), function(run) {
+    figures <- lapply(rows, function(row) run$report[[row]] %||% NA)
+    unlist(list(figures, run$weights), use.names = FALSE)
+  })
   dimnames(matrix) <- list(c(rows, weight_names), NULL)
   matrix
 }

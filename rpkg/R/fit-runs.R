@@ -9,18 +9,21 @@ runs <- function(fit, details = FALSE) {
       "bound_used"
     )
   }
-  columns <- lapply(stats::setNames(nm = fields), function(field) {
-    unlist(lapply(training$runs, function(run) run$report[[field]] %||% NA))
-  })
-  columns$weights <- lapply(training$runs, function(run) {
-    weight_matrices(final_weights(run), training$layout)
-  })
+  columns <- lapply(stats::setNames(nm = fields), reported, runs = training$runs)
+  columns$outcome[reported(training$runs, "edited") %in% TRUE] <- "edited"
+  columns$weights <- lapply(training$runs, run_matrices, training$layout)
   list2DF(columns)
 }
 
 resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   training <- training_record(fit)
   fit <- unclass(training_data(fit))
+  if (isTRUE(training$edited)) {
+    refuse(paste(
+      "The fit's 'weights' were edited, so its runs cannot go on.",
+      "Train from them with neuralnet(startweights = fit$weights)."
+    ))
+  }
   least <- training$settings$stepmax
   if (!isTRUE(least >= 1)) refuse("A fit that came from Python cannot be resumed. Resume it there.")
   if (missing(stepmax) || check_number(stepmax, "stepmax") < least) {
@@ -28,7 +31,8 @@ resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   }
   fit$call$stepmax <- training$lifesign$stepmax <- stepmax
   training$settings$stepmax <- as.double(stepmax)
-  train_fit(fit, training, NULL, threads, future)
+  attr(fit, "training") <- training
+  train_fit(fit, NULL, threads, future)
 }
 
 training_trace <- function(fit, rep = 1) {
@@ -43,9 +47,4 @@ training_trace <- function(fit, rep = 1) {
     names <- c(names, weight_names(training$layout$sizes, fit$model.list))
   }
   stats::setNames(as.data.frame(matrix(trace, ncol = length(names), byrow = TRUE)), names)
-}
-
-training_record <- function(fit) {
-  check_fit(fit, "fit")
-  attr(fit, "training") %||% refuse("'fit' has no record of its training.")
 }

@@ -1,27 +1,37 @@
 # Turns neuralnet()'s arguments into the plain lists that the glue reads.
 
-training_settings <- function(algorithm, threshold, stepmax, limit, factor, learningrate, control,
-                              trace, lifesign) {
+training_settings <- function(args) {
+  algorithm <- args$algorithm
   if (is.factor(algorithm)) algorithm <- as.character(algorithm)
   if (!is_string(algorithm)) refuse("'algorithm' must be a single string. See algorithms().")
+  ignored <- ignored_by_neuralnet(algorithm)
+  read <- function(name, check, ...) {
+    if (is_given(name, args) && !is.null(args[[name]]) && !name %in% ignored) {
+      check(args[[name]], name, ...)
+    }
+  }
   list(
     algorithm = algorithm,
-    threshold = check_number(threshold, "threshold"),
-    stepmax = check_number(stepmax, "stepmax"),
-    limit = ordered_pair(limit, "learningrate.limit", c("min", "max")),
-    factor = ordered_pair(factor, "learningrate.factor", c("minus", "plus")),
-    learningrate = if (is.null(learningrate)) NaN else check_number(learningrate, "learningrate"),
-    control = check_control(control),
-    trace = if (identical(trace, "weights")) 2L else as.integer(check_trace(trace)),
-    track_lowest = lifesign != "none"
+    threshold = check_number(args$threshold, "threshold"),
+    stepmax = check_number(args$stepmax, "stepmax"),
+    learningrate.limit = read("learningrate.limit", ordered_pair, c("min", "max")),
+    learningrate.factor = read("learningrate.factor", ordered_pair, c("minus", "plus")),
+    learningrate = read("learningrate", check_number),
+    trace = if (identical(args$trace, "weights")) 2 else as.double(check_trace(args$trace)),
+    control = check_control(args$control)
+  )
+}
+
+# Scripts pass anything as these, since neuralnet never reads them.
+ignored_by_neuralnet <- function(algorithm) {
+  switch(algorithm,
+    backprop = c("learningrate.limit", "learningrate.factor"),
+    "rprop+" = , "rprop-" = , sag = , slr = "learningrate"
   )
 }
 
 # Names that are not the parts' own are ignored, as in neuralnet.
 ordered_pair <- function(pair, name, parts) {
-  if (is.null(pair)) {
-    return(NULL)
-  }
   is_pair <- length(pair) == 2L && is_number(pair[[1L]]) && is_number(pair[[2L]])
   position <- match(names(pair), parts)
   if (!is_pair || isTRUE(position[1L] == position[2L])) {
@@ -53,54 +63,45 @@ check_control <- function(control) {
 
 network_shape <- function(hidden, rep, exclude, constants) {
   if (length(hidden) == 0L) refuse("'hidden' is empty. Use 0 for no hidden layer.")
-  if (!is.null(constants)) constants <- check_numbers(unlist(constants), "constant.weights")
   if (length(constants) && length(exclude) == 0L) {
     warn("'constant.weights' has no effect without 'exclude'. List the weights to fix there.")
+    constants <- NULL
   }
+  if (is_string(rep)) rep <- suppressWarnings(as.double(rep))
   list(
     hidden = check_numbers(hidden, "hidden"),
-    repetitions = check_number(rep, "rep"),
+    repetitions = rounded_down(check_number(rep, "rep"), "rep", fuzz = 1e-10),
     exclude = if (!is.null(exclude)) check_exclude(exclude),
-    constants = constants
+    constants = if (length(constants)) check_numbers(unlist(constants), "constant.weights")
   )
 }
 
 check_exclude <- function(exclude) {
+  if (is.vector(exclude, "list")) exclude <- unlist(exclude)
   if (!is.numeric(exclude) || (is.matrix(exclude) && ncol(exclude) != 3L)) {
     refuse("'exclude' must be a vector of positions, or a matrix with columns layer, from and to.")
   }
-  if (length(exclude)) as_doubles(exclude)
+  if (length(exclude)) rounded_down(as_doubles(exclude), "exclude")
+}
+
+# neuralnet drops a count's fraction. `fuzz` is what R's `:` forgives.
+rounded_down <- function(values, name, fuzz = 0) {
+  whole <- floor(values + fuzz)
+  warn_if_rounded(values, whole, name)
+  whole
+}
+
+warn_if_rounded <- function(given, used, name) {
+  rounded <- which(given - used > 1e-8 & used >= 1)
+  if (length(rounded)) {
+    warn("'%s' has %s, which is taken as %.0f.", name, format(given[rounded[1L]]), used[rounded[1L]])
+  }
 }
 
 # Keeps the dimensions, and copies nothing that is double already.
 as_doubles <- function(values) {
   if (!is.double(values)) storage.mode(values) <- "double"
   values
-}
-
-flat_startweights <- function(startweights, sizes) {
-  if (is.null(startweights)) {
-    return(NULL)
-  }
-  flat <- unlist(startweights, use.names = FALSE)
-  if (!is.numeric(flat) || length(flat) == 0L) {
-    refuse("'startweights' must be NULL, numbers, or a list of weight matrices.")
-  }
-  if (is.list(startweights)) check_layer_shapes(startweights, sizes)
-  flat
-}
-
-# Another network's matrices would otherwise be poured into this one's, out of place.
-check_layer_shapes <- function(matrices, sizes) {
-  given <- rapply(matrices, function(x) paste(dim(x), collapse = " x "), how = "unlist")
-  needed <- paste(sizes[-length(sizes)] + 1L, "x", sizes[-1L])
-  wrong <- which(nzchar(given) & given != rep_len(needed, length(given)))
-  if (length(wrong)) {
-    refuse(
-      "'startweights' has a %s matrix out of place: this network's layers are %s.",
-      given[wrong[1L]], toString(needed, width = 300)
-    )
-  }
 }
 
 thread_count <- function(threads) {

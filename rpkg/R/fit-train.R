@@ -1,16 +1,18 @@
-# Drives the core. A run is a list of `report`, `start`, `weights`, `state` and `trace`.
+# Drives the core.
 
-# Trains the runs of `training` that can go on or, if it has none yet, new ones.
-train_fit <- function(fit, training, startweights, threads, future) {
+# Trains the fit's runs that can go on or, if it has none yet, new ones.
+train_fit <- function(fit, startweights, threads, future) {
+  training <- attr(fit, "training")
   threads <- thread_count(threads)
-  job <- training_job(fit, training)
+  is_distributed <- check_flag(future, "future")
+  if (is_distributed) check_future(training$lifesign)
+  job <- training_job(fit)
   trainer <- open_trainer(job)
   on.exit(.Call(c_trainer_close, trainer))
   training$layout <- .Call(c_trainer_layout, trainer)
-  is_distributed <- check_flag(future, "future")
-  if (is_distributed) check_future(training$lifesign)
+  training$binary <- has_binary_targets(fit)
   runs <- training$runs %||% new_runs(trainer, startweights, training$layout)
-  open <- which(vapply(runs, can_go_on, NA))
+  open <- which(vapply(runs, function(run) run$report$resumable %||% TRUE, NA))
   runs[open] <- if (is_distributed) {
     train_in_futures(job, runs[open], threads)
   } else if (training$lifesign$level == "none") {
@@ -18,19 +20,24 @@ train_fit <- function(fit, training, startweights, threads, future) {
   } else {
     lapply(open, function(i) train_with_lifesign(trainer, runs[[i]], i, training, threads))
   }
-  training$runs <- runs
-  finish_fit(fit, training, trainer, job$functions$hidden)
+  outputs <- lapply(runs[reported(runs, "usable")], `[[`, "outputs")
+  training$runs <- lapply(runs, `[[<-`, "outputs", NULL)
+  warn_of_runs(runs)
+  warn_of_quality(
+    reported(usable_runs(training), "saturated") %in% TRUE, training$layout$targets_out_of_range
+  )
+  as_fit(fit, training, outputs)
 }
 
-training_job <- function(fit, training) {
+training_job <- function(fit) {
+  training <- attr(fit, "training")
   targets <- as_doubles(fit$response)
-  check_finite(targets, colnames(targets))
-  check_finite(fit$covariate, fit$model.list$variables)
   if (attr(fit$err.fct, "type") == "ce" && any(targets != 0 & targets != 1)) {
     refuse("Error function 'ce' only implemented for binary response. Choose another 'err.fct'.")
   }
   list(
     inputs = fit$covariate, targets = targets, settings = training$settings,
+    track_lowest = !identical(training$lifesign$level, "none"),
     shape = training$shape, functions = core_functions(fit)
   )
 }
@@ -39,26 +46,10 @@ open_trainer <- function(job) {
   .Call(c_trainer_open, job, exp_is_linear())
 }
 
-new_runs <- function(trainer, startweights, layout) {
-  startweights <- flat_startweights(startweights, layout$sizes)
-  starts <- .Call(c_trainer_starts, trainer, as.double(startweights))
-  count <- ncol(starts$weights)
-  if (!is.null(startweights) && starts$covered < count) {
-    warn(
-      "'startweights' covers %d of %d repetitions, so the others start at random. %s",
-      starts$covered, count, "Give weights for each, or lower 'rep'."
-    )
-  }
-  # neuralnet reports integer start weights as integers.
-  keeps_integers <- is.integer(startweights) && length(layout$fixed) == 0L
-  lapply(seq_len(count), function(i) {
-    start <- starts$weights[, i]
-    list(start = if (keeps_integers && i <= starts$covered) as.integer(start) else start)
-  })
-}
-
-can_go_on <- function(run) {
-  is.null(run$report) || run$report$outcome == "stepmax"
+with_trainer <- function(job, use) {
+  trainer <- open_trainer(job)
+  on.exit(.Call(c_trainer_close, trainer))
+  use(trainer)
 }
 
 load_runs <- function(trainer, runs) {
@@ -67,9 +58,15 @@ load_runs <- function(trainer, runs) {
 }
 
 collect_runs <- function(trainer, runs) {
-  ended <- .Call(c_trainer_runs, trainer)
-  for (i in seq_along(runs)) ended[[i]]$start <- runs[[i]]$start
-  ended
+  Map(.Call(c_trainer_runs, trainer), runs, f = function(ended, run) {
+    ended$start <- run$start
+    ended$report <- utils::modifyList(ended$report, outcome_traits(ended$report$outcome))
+    if (ended$report$usable) {
+      described <- .Call(c_trainer_errors, trainer, ended$weights)
+      ended$report[c("aic", "bic", "saturated")] <- described[c("aic", "bic", "saturated")]
+    }
+    ended
+  })
 }
 
 train_runs <- function(trainer, runs, threads) {

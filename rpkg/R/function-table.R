@@ -32,8 +32,8 @@ fit_function <- function(fun, name, built_in) {
 }
 
 output_function <- function(fit) {
-  own <- attr(fit, "output.act.fct")
-  if (fit$linear.output) activations$linear else if (is.null(own)) fit$act.fct else own
+  is_linear <- !is.na(fit$linear.output) && fit$linear.output
+  if (is_linear) activations$linear else attr(fit, "output.act.fct") %||% fit$act.fct
 }
 
 `%||%` <- function(value, default) {
@@ -54,12 +54,28 @@ core_activation <- function(fun, name, for_training = TRUE) {
   force(name)
   slope <- if (for_training) derivative(fun, name)
   both <- if (for_training) fuse(fun, slope)
+  is_checked <- !for_training
   function(x, with_slopes, ...) {
+    if (!is_checked) check_independence(fun, x, name)
+    is_checked <<- TRUE
     if (!with_slopes) {
       return(list(elementwise(fun(x), x, name), NULL))
     }
     results <- both(x)
     list(elementwise(results[[1L]], x, name), elementwise(results[[2L]], x, name, TRUE))
+  }
+}
+
+# A function that mixes elements, as softmax does, would train on the wrong slopes without a sign.
+check_independence <- function(fun, x, name) {
+  kept <- (row(x) + col(x)) %% 2L == 0L
+  nudged <- x + ifelse(kept, 0, 1 + abs(x))
+  kept_values <- function(x) elementwise(suppressWarnings(fun(x)), x, name)[kept]
+  if (!identical(kept_values(x), kept_values(nudged))) {
+    refuse(
+      "'%s' must be elementwise, but its value for one unit depends on the others. %s",
+      name, "For outputs that sum to 1, use output.act.fct = \"softmax\"."
+    )
   }
 }
 

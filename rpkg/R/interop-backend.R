@@ -9,10 +9,12 @@ use_backend <- function(on = TRUE) {
     ours <- list(neuralnet = neuralnet, compute = compute)
     if (on) {
       backend$originals <- mget(names(ours), asNamespace("neuralnet"))
+      backend$search <- search()
       replace_functions(backend$originals, ours)
     } else {
       replace_functions(ours, backend$originals)
       backend$originals <- NULL
+      if (!identical(search(), backend$search)) tell_if_masked()
     }
   }
   invisible(was_on)
@@ -25,11 +27,10 @@ with_backend <- function(expr) {
 }
 
 replace_functions <- function(old, new) {
-  importers <- setdiff(getNamespaceUsers("neuralnet"), "neuralnetc")
   places <- c(
     asNamespace("neuralnet"),
     lapply(intersect("package:neuralnet", search()), as.environment),
-    lapply(importers, function(package) parent.env(asNamespace(package)))
+    lapply(getNamespaceUsers("neuralnet"), function(package) parent.env(asNamespace(package)))
   )
   for (place in places) {
     for (name in names(old)) {

@@ -42,7 +42,9 @@ register_engine <- function(engine = "neuralnetc") {
     if (ncol(results) == 1L) unname(results[, 1L]) else as_columns(results)
   })
   register_prediction("classification", "class", "class")
-  register_prediction("classification", "prob", "prob", as_columns)
+  register_prediction("classification", "prob", "response", function(results, object) {
+    as_columns(level_shares(object$fit, results))
+  })
   for (mode in names(defaults)) register_prediction(mode, "raw", "response")
 }
 

@@ -11,9 +11,10 @@ response_classes <- function(fit) {
   classes
 }
 
+# Fits of ours know. Those of neuralnet and of version 0.1.0 are asked.
 has_binary_targets <- function(fit) {
-  response <- fit$response
-  if (is.null(response)) isTRUE(attr(fit, "binary")) else all(response == 0 | response == 1)
+  attr(fit, "training")$binary %||% attr(fit, "binary") %||%
+    (!is.null(fit$response) && all(fit$response == 0 | fit$response == 1))
 }
 
 # A column of scores for each level. Levels that training never saw get `absent`.
@@ -37,10 +38,18 @@ predicted_classes <- function(fit, outputs) {
 }
 
 # Luce's rule: each class's share of the outputs, which are first cut off at 0.
-class_probabilities <- function(fit, outputs) {
+level_shares <- function(fit, outputs) {
   scores <- class_scores(fit, outputs, absent = -Inf)
   shares <- pmax(scores, 0)
   empty <- which(rowSums(shares) == 0)
   shares[cbind(empty, max.col(scores[empty, , drop = FALSE], "first"))] <- 1
   shares / rowSums(shares)
+}
+
+# A column for each output, as scripts written for neuralnet expect.
+class_probabilities <- function(fit, outputs) {
+  shares <- level_shares(fit, outputs)
+  shares[, if (ncol(outputs) == 1L) 2L else match(fit$model.list$response, colnames(shares)),
+    drop = FALSE
+  ]
 }

@@ -1,8 +1,8 @@
 # Sandwich confidence intervals for the weights, and the network information criterion.
 
 confidence.interval <- function(x, alpha = 0.05) {
-  check_fit(x, "x", "nn")
-  converged_index(training_data(x), 1)
+  check_fit(x, "x")
+  rep_index(training_data(x), 1)
   if (check_number(alpha, "alpha") <= 0 || alpha >= 1) refuse("'alpha' must be between 0 and 1.")
   fixed <- fixed_positions(x)
   results <- lapply(seq_along(x$weights), function(i) {

@@ -19,7 +19,7 @@ plot.neuralnetc <- function(x, rep = NULL, x.entry = NULL, x.out = NULL, radius 
   for (name in c("radius", "arrow.length", "intercept.factor", "fontsize", "dimension")) {
     check_number(style[[name]], name)
   }
-  chosen <- converged_index(x, rep %||% 1)
+  chosen <- rep_index(x, rep %||% 1)
   if (is.null(rep)) {
     chosen <- seq_along(x$weights)
     if (is.character(file)) file <- paste0(file, ".", chosen)
@@ -93,8 +93,8 @@ finite_range <- function(values) {
 
 gwplot <- function(x, rep = NULL, max = NULL, min = NULL, file = NULL, selected.covariate = 1,
                    selected.response = 1, highlight = FALSE, type = "p", col = "black", ...) {
-  check_fit(x, "x", "nn")
-  chosen <- converged_index(training_data(x), rep %||% 1)
+  check_fit(x, "x")
+  chosen <- rep_index(training_data(x), rep %||% 1)
   if (is.null(rep)) chosen <- seq_along(x$weights)
   input <- select_unit(selected.covariate, "selected.covariate", x$model.list$variables)
   output <- select_unit(selected.response, "selected.response", x$model.list$response)

@@ -1,38 +1,35 @@
-predict.neuralnetc <- function(object, newdata, rep = 1, all.units = FALSE,
-                               type = c("response", "prob", "class"), ...) {
+predict.neuralnetc <- function(object, newdata = NULL, rep = NULL, all.units = FALSE,
+                               type = "response", ..., run = NULL) {
   fit <- unclass(object) # spares a search for methods on each `$`
-  weights <- fit$weights[[converged_index(fit, rep)]]
+  networks <- if (is.null(run)) fit$weights[rep_indices(fit, rep)] else run_networks(object, run, rep)
   all.units <- !missing(all.units) && check_flag(all.units, "all.units")
-  if (missing(newdata) || is.null(newdata)) {
-    if (...length()) {
-      refuse("predict() has no argument %s. Pass the data as 'newdata'.", quoted(names(list(...))))
-    }
-    newdata <- training_data(fit)$covariate
-    inputs <- list(values = newdata, rows = rownames(newdata))
+  if (...length()) check_ignorable(is.null(newdata), ...)
+  inputs <- if (is.null(newdata)) {
+    list(values = training_data(fit)$covariate, rows = rownames(fit$covariate))
   } else {
-    inputs <- new_inputs(fit, newdata, all.units)
+    new_inputs(fit, newdata, all.units)
   }
-  functions <- list(
-    hidden = core_activation(fit$act.fct, "act.fct", for_training = FALSE),
-    output = core_activation(output_function(fit), "output.act.fct", for_training = FALSE)
-  )
-  outputs <- .Call(c_predict_layers, weights, inputs$values, functions, all.units, exp_is_linear())
-  if (!missing(type)) type <- check_choice(type, "type", c("response", "prob", "class"))
   if (all.units) {
-    if (type[1L] != "response") refuse("'all.units' needs type = \"response\".")
-    if (!is.null(inputs$rows)) outputs <- lapply(outputs, `dimnames<-`, list(inputs$rows, NULL))
-    return(c(list(inputs$table %||% inputs$values), outputs))
+    if (isTRUE(type %in% c("prob", "class"))) refuse("'all.units' needs type = \"response\".")
+    return(all_units(fit, networks, inputs))
+  }
+  outputs <- apply_weights(fit, networks[[1L]], inputs$values)
+  if (length(networks) > 1L) {
+    for (weights in networks[-1L]) outputs <- outputs + apply_weights(fit, weights, inputs$values)
+    outputs <- outputs / length(networks)
   }
   if (!is.null(inputs$rows)) dimnames(outputs) <- list(inputs$rows, NULL)
-  switch(type[1L],
-    response = outputs,
-    prob = class_probabilities(fit, outputs),
-    class = predicted_classes(fit, outputs)
-  )
+  if (is.null(newdata)) outputs <- stats::napredict(stats::na.action(fit), outputs)
+  if (missing(type)) outputs else outputs_as(type, fit, outputs)
 }
 
 compute <- function(x, covariate, rep = 1) {
-  check_fit(x, "x", "nn")
+  check_fit(x, "x")
+  if (missing(covariate)) covariate <- NULL
+  # Where the fit predicts the mean of its repetitions, no one set of neurons gives that.
+  if (missing(rep) && length(rep_indices(x, NULL)) > 1L) {
+    return(list(neurons = NULL, net.result = predict.neuralnetc(x, covariate)))
+  }
   # cbind() names a time series' columns after the text `pred[[i]]`, as it does in neuralnet.
   pred <- predict.neuralnetc(x, covariate, rep, all.units = TRUE)
   last <- length(pred)
@@ -40,29 +37,49 @@ compute <- function(x, covariate, rep = 1) {
   list(neurons = pred[-last], net.result = pred[[last]])
 }
 
-check_fit <- function(fit, name, class = "neuralnetc") {
-  if (!inherits(fit, class)) refuse("'%s' must be a network fitted by neuralnet().", name)
+apply_weights <- function(fit, weights, inputs, all_layers = FALSE) {
+  functions <- list(
+    hidden = core_activation(fit$act.fct, "act.fct", for_training = FALSE),
+    output = core_activation(output_function(fit), "output.act.fct", for_training = FALSE),
+    in_neuralnet = attr(fit, "training")$in_neuralnet
+  )
+  .Call(c_predict_layers, weights, inputs, functions, all_layers, exp_is_linear())
 }
 
-training_data <- function(fit) {
-  if (is.null(fit$covariate)) refuse("This needs the training data, which a model file lacks.")
-  fit
+all_units <- function(fit, networks, inputs) {
+  if (length(networks) > 1L) refuse("Hidden units cannot be averaged, so 'rep' must be one number.")
+  layers <- apply_weights(fit, networks[[1L]], inputs$values, all_layers = TRUE)
+  if (!is.null(inputs$rows)) layers <- lapply(layers, `dimnames<-`, list(inputs$rows, NULL))
+  c(list(inputs$table %||% inputs$values), layers)
 }
 
-# `rep` counts the converged repetitions, as the fit's own lists do.
-converged_index <- function(fit, rep) {
-  count <- length(fit$weights)
-  if (count == 0L) {
-    refuse(paste(
-      "No repetition converged, so the fit has no weights. runs() shows how each ended,",
-      "and resume() goes on with a larger 'stepmax'."
-    ))
+run_networks <- function(fit, run, rep) {
+  if (!is.null(rep)) refuse("Give 'rep' or 'run', not both.")
+  networks <- runs(fit)$weights
+  if (!is.numeric(run) || length(run) == 0L || !all(run %in% seq_along(networks))) {
+    refuse("'run' must be row numbers of runs(fit), from 1 to %d.", length(networks))
   }
-  if (is.numeric(rep) && length(rep) == 1L && any(rep == seq_len(count), na.rm = TRUE)) {
-    return(rep)
+  networks[run]
+}
+
+# neuralnet's predict() ignores other arguments. That passes unless it would mislead.
+check_ignorable <- function(lacks_data, ...) {
+  names <- argument_names(...)
+  if (any(names %in% c("interval", "se.fit"))) {
+    refuse("predict() gives no 'interval' or 'se.fit' for a network.")
   }
-  if (!identical(rep, "best")) {
-    refuse("'rep' must be \"best\" or the number of a converged repetition, 1 to %d.", count)
+  if (lacks_data) refuse("predict() has no argument %s. Pass the data as 'newdata'.", quoted(names))
+  warn("predict() has no argument %s, and ignores it.", quoted(names))
+}
+
+# neuralnet ignores `type`, so scripts pass all kinds.
+outputs_as <- function(type, fit, outputs) {
+  if (!is_string(type) || !type %in% c("prob", "class")) {
+    return(outputs)
   }
-  which.min(fit$result.matrix["error", ])
+  if (is.null(response_classes(fit))) {
+    warn("type = \"%s\" needs a categorical, logical or 0/1 response. These are the outputs.", type)
+    return(outputs)
+  }
+  if (type == "prob") class_probabilities(fit, outputs) else predicted_classes(fit, outputs)
 }

@@ -4,13 +4,15 @@ print.neuralnetc <- function(x, ...) {
 }
 
 summary.neuralnetc <- function(object, rep = "best", ...) {
+  no_other_arguments(...)
+  object <- current_fit(object)
   training <- training_record(object)
   table <- runs(object)
   table <- table[c("outcome", "steps", "error", "reached.threshold")]
   for (criterion in intersect(c("aic", "bic"), rownames(object$result.matrix))) {
-    table[runs(object)$converged, criterion] <- object$result.matrix[criterion, ]
+    table[reported(training$runs, "usable"), criterion] <- object$result.matrix[criterion, ]
   }
-  index <- if (length(object$weights)) converged_index(object, rep)
+  index <- if (length(object$weights)) rep_index(object, rep)
   structure(class = "summary.neuralnetc", list(
     formula = formula_text(training), algorithm = training$settings$algorithm,
     sizes = training$layout$sizes, fixed = length(training$layout$fixed),

@@ -1,7 +1,7 @@
 # A fit as R's modelling generics and broom's verbs show it.
 
 fitted.neuralnetc <- function(object, rep = 1, ...) {
-  outputs <- training_data(object)$net.result[[converged_index(object, rep)]]
+  outputs <- training_data(object)$net.result[[rep_index(object, rep)]]
   dimnames(outputs) <- list(row.names(object$data), object$model.list$response)
   outputs
 }
@@ -12,7 +12,7 @@ residuals.neuralnetc <- function(object, rep = 1, ...) {
 }
 
 coef.neuralnetc <- function(object, rep = 1, ...) {
-  index <- converged_index(object, rep)
+  index <- rep_index(object, rep)
   values <- object$result.matrix[, index]
   utils::tail(values, length(unlist(object$weights[[index]])))
 }
@@ -31,7 +31,7 @@ tidy.neuralnetc <- function(x, rep = 1, ...) {
 glance.neuralnetc <- function(x, rep = 1, ...) {
   training <- training_record(x)
   weights <- coef(x, rep)
-  figures <- x$result.matrix[, converged_index(x, rep)]
+  figures <- x$result.matrix[, rep_index(x, rep)]
   data.frame(
     algorithm = training$settings$algorithm %||% NA_character_,
     error = figures[["error"]], reached.threshold = figures[["reached.threshold"]],

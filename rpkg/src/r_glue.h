@@ -7,6 +7,7 @@
 #define STRICT_R_HEADERS
 #define USE_FC_LEN_T
 #include <R.h>
+#include <R_ext/Rdynload.h>
 #include <Rinternals.h>
 
 #include "core/neuralnet_core.h"
@@ -56,7 +57,13 @@ SEXP trainer_starts(SEXP handle, SEXP startweights);
 SEXP trainer_load(SEXP handle, SEXP starts, SEXP states);
 SEXP trainer_advance(SEXP handle, SEXP steps, SEXP threads);
 SEXP trainer_runs(SEXP handle);
-SEXP trainer_describe(SEXP handle, SEXP weights);
+SEXP trainer_errors(SEXP handle, SEXP weights);
+SEXP trainer_generalized(SEXP handle, SEXP weights);
+
+/* ---- r_deferred.c ---- */
+
+SEXP deferred_matrix(SEXP recipe, SEXP dim, SEXP dimnames, SEXP saves_recipe);
+void register_deferred_class(DllInfo *library);
 
 /* ---- r_predict.c ---- */
 

@@ -1,6 +1,5 @@
 #include "r_glue.h"
 
-#include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
 /* The cast goes through void (*)(void), the one function type that is compatible with all. */
@@ -13,12 +12,14 @@ static const R_CallMethodDef routines[] = {ROUTINE(algorithm_options, 1),
                                            ROUTINE(predict_layers, 5),
                                            ROUTINE(trainer_advance, 3),
                                            ROUTINE(trainer_close, 1),
-                                           ROUTINE(trainer_describe, 2),
+                                           ROUTINE(trainer_errors, 2),
                                            ROUTINE(trainer_layout, 1),
                                            ROUTINE(trainer_load, 3),
                                            ROUTINE(trainer_open, 2),
                                            ROUTINE(trainer_runs, 1),
                                            ROUTINE(trainer_starts, 2),
+                                           ROUTINE(trainer_generalized, 2),
+                                           ROUTINE(deferred_matrix, 4),
                                            ROUTINE(model_damage, 1),
                                            ROUTINE(model_text_damage, 1),
                                            ROUTINE(probe_host, 0),
@@ -26,6 +27,7 @@ static const R_CallMethodDef routines[] = {ROUTINE(algorithm_options, 1),
 
 attribute_visible void R_init_neuralnetc(DllInfo *library) {
   R_registerRoutines(library, NULL, routines, NULL, NULL);
+  register_deferred_class(library);
   R_useDynamicSymbols(library, FALSE);
   R_forceSymbols(library, TRUE);
 }

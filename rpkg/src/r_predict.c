@@ -47,6 +47,8 @@ SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers,
   const double **pointers = (const double **)R_alloc(columns, sizeof *pointers);
   problem.inputs = view_table(inputs, problem.rows, columns, pointers);
   lend_host(&problem, &closures, functions, exp_is_linear, jump);
+  if (Rf_asLogical(list_element(functions, "in_neuralnet")) == FALSE)
+    problem.arithmetic = (nn_arithmetic){0};
 
   bool all = Rf_asLogical(all_layers) == TRUE;
   SEXP outputs = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)depth));

@@ -14,13 +14,14 @@ static void read_pair(SEXP pair, double *first, double *second) {
 
 void read_settings(SEXP list, nn_settings *settings) {
   init_settings(settings, list_string(list, "algorithm"));
+  if (Rf_xlength(list) == 1) return;
   settings->threshold = Rf_asReal(list_element(list, "threshold"));
   settings->stepmax = Rf_asReal(list_element(list, "stepmax"));
   settings->learningrate = Rf_asReal(list_element(list, "learningrate"));
-  read_pair(list_element(list, "limit"), &settings->rate_min, &settings->rate_max);
-  read_pair(list_element(list, "factor"), &settings->factor_minus, &settings->factor_plus);
+  read_pair(list_element(list, "learningrate.limit"), &settings->rate_min, &settings->rate_max);
+  read_pair(list_element(list, "learningrate.factor"), &settings->factor_minus,
+            &settings->factor_plus);
   settings->trace = (nn_trace_kind)Rf_asInteger(list_element(list, "trace"));
-  settings->track_lowest = Rf_asLogical(list_element(list, "track_lowest")) == TRUE;
 
   nn_message message;
   SEXP control = list_element(list, "control");

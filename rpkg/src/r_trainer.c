@@ -70,6 +70,7 @@ SEXP trainer_open(SEXP job, SEXP exp_is_linear) {
   self->inputs = (size_t)Rf_ncols(inputs);
   self->outputs = (size_t)Rf_ncols(targets);
   read_settings(list_element(job, "settings"), &self->settings);
+  self->settings.track_lowest = Rf_asLogical(list_element(job, "track_lowest")) == TRUE;
   create_layout(self, list_element(job, "shape"));
 
   self->columns = R_Calloc(self->inputs + self->outputs, const double *);
@@ -79,6 +80,8 @@ SEXP trainer_open(SEXP job, SEXP exp_is_linear) {
   SEXP functions = list_element(job, "functions");
   lend_host(&problem, &self->closures, functions, exp_is_linear, jump);
   lend_loss(&problem, &self->closures, list_element(functions, "loss"), jump);
+  if (Rf_asLogical(list_element(job, "in_neuralnet")) == FALSE)
+    problem.arithmetic = (nn_arithmetic){0};
   nn_message message;
   nn_status status = nn_trainer_create(&problem, &self->settings, &self->network, &message);
   raise_failure(status, &message, jump);
@@ -218,23 +221,33 @@ SEXP trainer_runs(SEXP handle) {
   return records;
 }
 
-SEXP trainer_describe(SEXP handle, SEXP weights) {
-  const trainer *self = unwrap(handle);
-  const char *fields[] = {"outputs", "generalized_weights", "aic", "bic", "saturated", ""};
-  SEXP description = PROTECT(Rf_mkNamed(VECSXP, fields));
-  int rows = (int)self->rows, pairs = 0;
-  if (__builtin_mul_overflow(self->inputs, self->outputs, &pairs))
-    Rf_errorcall(R_NilValue, "'formula' has too many inputs and outputs for an R matrix.");
-  SEXP outputs = SET_VECTOR_ELT(description, 0, Rf_allocMatrix(REALSXP, rows, (int)self->outputs));
-  SEXP generalized = SET_VECTOR_ELT(description, 1, Rf_allocMatrix(REALSXP, rows, pairs));
+static nn_summary describe(const trainer *self, SEXP weights, double *generalized) {
+  double *outputs = (double *)R_alloc(self->rows * self->outputs, sizeof *outputs);
   nn_summary summary;
   nn_message message;
-  nn_status status = nn_describe(self->network, checked_weights(self, weights), REAL(outputs),
-                                 REAL(generalized), &summary, &message);
+  nn_status status = nn_describe(self->network, checked_weights(self, weights), outputs,
+                                 generalized, &summary, &message);
   raise_failure(status, &message, self->jump);
-  SET_VECTOR_ELT(description, 2, Rf_ScalarReal(summary.aic));
-  SET_VECTOR_ELT(description, 3, Rf_ScalarReal(summary.bic));
-  SET_VECTOR_ELT(description, 4, Rf_ScalarLogical(summary.saturated));
+  return summary;
+}
+
+SEXP trainer_errors(SEXP handle, SEXP weights) {
+  nn_summary summary = describe(unwrap(handle), weights, NULL);
+  const char *fields[] = {"error", "aic", "bic", "saturated", ""};
+  SEXP errors = PROTECT(Rf_mkNamed(VECSXP, fields));
+  SET_VECTOR_ELT(errors, 0, Rf_ScalarReal(summary.error));
+  SET_VECTOR_ELT(errors, 1, Rf_ScalarReal(summary.aic));
+  SET_VECTOR_ELT(errors, 2, Rf_ScalarReal(summary.bic));
+  SET_VECTOR_ELT(errors, 3, Rf_ScalarLogical(summary.saturated));
   UNPROTECT(1);
-  return description;
+  return errors;
+}
+
+SEXP trainer_generalized(SEXP handle, SEXP weights) {
+  const trainer *self = unwrap(handle);
+  R_xlen_t count = (R_xlen_t)(self->rows * self->inputs * self->outputs);
+  SEXP generalized = PROTECT(Rf_allocVector(REALSXP, count));
+  describe(self, weights, REAL(generalized));
+  UNPROTECT(1);
+  return generalized;
 }

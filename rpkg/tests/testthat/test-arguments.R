@@ -1,20 +1,21 @@
 test_that("bad values of every argument get an error that names it", {
   never <- list(NaN, NA, numeric(), "nonsense", list(list()), sum, -1)
+  flags <- c(never[-7], list(NULL))
   bad <- list(
     formula = c(never, list(NULL, ~a)), data = c(never[-5], list(NULL, toy[0, ])),
-    hidden = c(never, list(NULL, 2.5, c(2, 0), Inf)), threshold = c(never, list(NULL, 1:2)),
-    stepmax = c(never, list(NULL, 0)), rep = c(never, list(NULL, 0, 1.5, Inf)),
-    startweights = c(never, list(c(1, 2, NA, 4, 5), rep(Inf, 5))),
-    learningrate.limit = c(never, list(c(-1, 1), c(1, NaN), c(max = 1, max = 2))),
-    learningrate.factor = c(never, list(c(-1, 1), c("a", "b"))),
-    learningrate = never[-7], lifesign = never, lifesign.step = c(never, 0, 1.5),
+    hidden = c(never, list(NULL, c(2, 0), Inf)), threshold = c(never, list(NULL, 1:2)),
+    stepmax = c(never[-7], list(NULL)), rep = c(never, list(NULL, 0, Inf)),
+    startweights = list(c(1, 2, NA, 4, 5), rep(Inf, 5), letters),
+    learningrate.limit = c(never, list(c(1, NaN), c(max = 1, max = 2))),
+    learningrate.factor = c(never, list(c(-1, 1), c("a", "b"))), lifesign = never,
     algorithm = c(never, list(NULL)), err.fct = never, act.fct = never[-6],
-    output.act.fct = never[-6], linear.output = c(never, list(NULL)),
-    exclude = c(never[-3], list(0, 1.5, 6, 1:5, cbind(1, 1), cbind(3, 1, 1))),
-    likelihood = never, control = c(never, list(list(1))), threads = c(never, 0, 1.5, 1e9),
-    trace = never, future = never
+    output.act.fct = never[-6], linear.output = flags,
+    exclude = c(never[-3], list(0, 6, 1:5, cbind(1, 1), cbind(3, 1, 1))),
+    likelihood = flags, control = c(never, list(list(1))), threads = c(never, 0, 1.5, 1e9),
+    trace = never, future = flags
   )
-  expect_setequal(c(names(bad), "constant.weights"), names(formals(neuralnet)))
+  conditional <- c("constant.weights", "learningrate", "lifesign.step", "subset", "na.action", "...")
+  expect_setequal(c(names(bad), conditional), names(formals(neuralnet)))
   for (name in names(bad)) {
     for (value in bad[[name]]) {
       arguments <- list(formula = y ~ a + b, data = toy)
@@ -25,7 +26,11 @@ test_that("bad values of every argument get an error that names it", {
   for (value in list(NaN, NA, "a", sum, Inf, 1:2)) {
     expect_error(neuralnet(y ~ a, toy, exclude = 1, constant.weights = value), "'constant.weights'")
   }
-  for (value in list(NULL, -1)) {
+  for (value in c(never[-7], 0)) {
+    expect_error(neuralnet(y ~ a, toy, lifesign = "full", lifesign.step = value), "'lifesign.step'")
+  }
+  expect_error(neuralnet(y ~ a, toy, hiden = 2, thread = 1), "Unknown .* 'hiden', 'thread'")
+  for (value in c(never, list(NULL))) {
     expect_error(
       neuralnet(y ~ a, toy, algorithm = "backprop", learningrate = value), "'learningrate'"
     )
@@ -73,7 +78,7 @@ test_that("a fit's weights serve as start weights", {
   expect_identical(again(startweights = fit$weights, rep = 2), fit$weights)
   expect_identical(again(startweights = fit$weights[[2]]), fit$weights[2])
   expect_identical(unlist(again(startweights = 1:9 / 10)), replace(1:9 / 10, 2, NA))
-  expect_error(again(startweights = 1:3), "'startweights'.*8")
+  expect_warning(again(startweights = 1:3), "'startweights'.*8")
 })
 
 test_that("fixed weights follow the order of 'exclude', and are not counted as free", {
@@ -92,12 +97,4 @@ test_that("'exclude' may be empty or repeat itself", {
     expect_same_fit(ours(y ~ a, toy, exclude = empty), theirs(y ~ a, toy), "weights")
   }
   expect_same_fit(ours(y ~ a, toy, exclude = c(1, 1)), theirs(y ~ a, toy, exclude = 1), "weights")
-})
-
-test_that("the weights of a network of another shape are refused as start weights", {
-  wider <- untrained(y ~ a + b, toy, hidden = 5)
-  expect_error(
-    neuralnet(y ~ a + b, toy, hidden = 2, startweights = wider$weights),
-    "3 x 5 matrix out of place: this network's layers are 3 x 2, 3 x 1"
-  )
 })

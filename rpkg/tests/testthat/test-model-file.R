@@ -118,7 +118,7 @@ test_that("a model that was read predicts classes only if the fit did", {
   loaded <- read_model(write_model(fit, path))
   expect_identical(predict(loaded, xor_data, type = "class"), predict(fit, type = "class"))
   loaded <- read_model(write_model(untrained(y ~ a, toy), path))
-  expect_error(predict(loaded, toy, type = "class"), "needs a categorical")
+  expect_warning(predict(loaded, toy, type = "class"), "needs a categorical")
 })
 
 test_that("writing over a model keeps its permissions and the links to it", {

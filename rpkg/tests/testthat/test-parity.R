@@ -25,7 +25,7 @@ test_that("the signature begins as neuralnet's, and the call is recorded alike",
   expect_identical(
     fit$call, quote(neuralnet(formula = y ~ a, data = toy, hidden = 2, threshold = 1e10))
   )
-  expect_s3_class(fit, c("neuralnetc", "nn"), exact = TRUE)
+  expect_identical(class(fit), "nn")
 })
 
 test_that("data as users have them give neuralnet's result and predictions", {

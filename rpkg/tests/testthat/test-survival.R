@@ -60,14 +60,14 @@ test_that("the glue survives gctorture()", {
     act.fct = custom, err.fct = loss, exclude = 1, stepmax = 2, trace = TRUE,
     control = list(pass = "exact")
   ))
-  job <- training_job(fit, attr(fit, "training"))
+  job <- training_job(fit)
   every_routine <- function() {
     trainer <- open_trainer(job)
     start <- .Call(c_trainer_starts, trainer, 1:4 / 4)
     .Call(c_trainer_load, trainer, list(start$weights), list(NULL))
     results <- list(
       start, .Call(c_trainer_layout, trainer), .Call(c_trainer_advance, trainer, Inf, 1),
-      .Call(c_trainer_runs, trainer), .Call(c_trainer_describe, trainer, start$weights),
+      .Call(c_trainer_runs, trainer), .Call(c_trainer_errors, trainer, start$weights),
       .Call(
         c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, FALSE
       ),
@@ -117,5 +117,5 @@ test_that("the covariate is the only copy that a fit makes of plain data", {
   before <- gc(reset = TRUE)["Vcells", "used"]
   fit <- untrained(V1 ~ ., wide)
   cells <- gc()["Vcells", "max used"] - before
-  expect_lt(cells, length(fit$covariate) + length(fit$generalized.weights[[1]]) + 0.5 * 4e6)
+  expect_lt(cells, length(fit$covariate) + 0.5 * 4e6)
 })

@@ -1,0 +1,113 @@
+# What a fit holds beyond neuralnet's elements, and how its methods reach it.
+#
+# `fit$weights` is the truth: users edit it, as they did under neuralnet. The attribute "training"
+# has the settings and every run, each a list of `report`, `start`, `weights`, `state` and `trace`.
+# The usable runs are those in `fit$weights`.
+
+record_version <- 2L
+
+is_ours <- function(fit) {
+  !is.null(attr(fit, "training"))
+}
+
+check_fit <- function(fit, name, class = "nn") {
+  if (!inherits(fit, class)) refuse("'%s' must be a network fitted by neuralnet().", name)
+}
+
+# The fit, with everything in it made to agree with its `weights`.
+current_fit <- function(fit) {
+  if (!is_ours(fit)) {
+    return(fit)
+  }
+  if (is.null(attr(fit, "training")$version)) fit <- upgrade_fit(fit)
+  training <- attr(fit, "training")
+  listed <- lapply(usable_runs(training), run_matrices, training$layout)
+  if (identical(as.list(fit$weights), listed)) fit else follow_edits(fit)
+}
+
+training_record <- function(fit) {
+  check_fit(fit, "fit")
+  attr(current_fit(fit), "training") %||% refuse("'fit' was made by neuralnet, which keeps no runs.")
+}
+
+training_data <- function(fit) {
+  if (is.null(fit$covariate)) refuse("This needs the training data, which a model file lacks.")
+  fit
+}
+
+usable_runs <- function(training) {
+  training$runs[reported(training$runs, "usable")]
+}
+
+# One field of each run's report.
+reported <- function(runs, field) {
+  unlist(lapply(runs, function(run) run$report[[field]] %||% NA))
+}
+
+outcome_traits <- function(outcome) {
+  converged <- outcome %in% c("threshold", "tolerance")
+  list(converged = converged, usable = converged, resumable = outcome == "stepmax")
+}
+
+# `rep` counts the usable repetitions, as the fit's own lists do.
+rep_indices <- function(fit, rep) {
+  count <- length(fit$weights)
+  if (count == 0L) {
+    refuse(paste(
+      "No repetition converged, so the fit has no weights. runs() shows how each ended,",
+      "resume() goes on with a larger 'stepmax', and predict(run = 1) uses one as it is."
+    ))
+  }
+  if (is.null(rep)) rep <- attr(fit, "training")$default_rep %||% 1L
+  if (is_numeric(rep) && length(rep) && !anyNA(rep) && all(rep >= 1 & rep < count + 1)) {
+    return(as.integer(rep))
+  }
+  if (identical(rep, "mean")) {
+    return(seq_len(count))
+  }
+  if (!identical(rep, "best")) {
+    refuse("'rep' must be \"best\", \"mean\" or numbers of repetitions from 1 to %d.", count)
+  }
+  best_rep(current_fit(fit))
+}
+
+rep_index <- function(fit, rep) {
+  index <- rep_indices(fit, rep)
+  if (length(index) > 1L) refuse("'rep' must be one repetition here: its number, or \"best\".")
+  index
+}
+
+best_rep <- function(fit) {
+  held_out <- reported(usable_runs(attr(fit, "training")), "validation.error")
+  errors <- if (all(is.na(held_out))) fit$result.matrix["error", ] else held_out
+  if (anyNA(errors) && length(errors) > 1L) {
+    refuse("'rep' cannot be \"best\": the error of edited 'weights' needs the training data.")
+  }
+  order(errors)[1L]
+}
+
+# Version 0.1.0 saved a record without a version.
+upgrade_fit <- function(fit) {
+  training <- attr(fit, "training")
+  training$runs <- lapply(training$runs, function(run) {
+    run$report <- utils::modifyList(run$report, outcome_traits(run$report$outcome))
+    run
+  })
+  usable <- which(reported(training$runs, "usable"))
+  for (name in intersect(c("aic", "bic"), rownames(fit$result.matrix))) {
+    for (i in seq_along(usable)) {
+      training$runs[[usable[i]]]$report[[name]] <- fit$result.matrix[name, ][i]
+    }
+  }
+  training$settings <- upgrade_settings(training$settings)
+  training$binary <- has_binary_targets(fit)
+  training$version <- record_version
+  structure(fit, training = training)
+}
+
+upgrade_settings <- function(settings) {
+  names(settings) <- sub("^(limit|factor)$", "learningrate.\\1", names(settings))
+  if (anyNA(settings[["learningrate"]])) settings[["learningrate"]] <- NULL
+  settings$track_lowest <- NULL
+  settings
+}
