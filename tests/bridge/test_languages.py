@@ -143,10 +143,13 @@ def assert_files_cross(r, tmp_path):
         assert same_bytes(in_python.weights, fit.weights)
         assert in_python.weight_names == fit.weight_names
         for kind in types:
-            predict = "x <- predict(nn, new, type = type); if (is.factor(x)) as.character(x) else x"
-            theirs = [
-                from_r_value(r(predict, nn=each, new=newdata, type=kind)) for each in (nn, in_r)
-            ]
+            # R's "prob" has a column for each output, and Python's one for each class.
+            predict = {
+                "response": "predict(nn, new)",
+                "class": "as.character(predict(nn, new, type = 'class'))",
+                "prob": "neuralnetc:::level_shares(nn, predict(nn, new))",
+            }[kind]
+            theirs = [from_r_value(r(predict, nn=each, new=newdata)) for each in (nn, in_r)]
             ours = [each.predict(newdata, type=kind) for each in (fit, in_python)]
             if kind == "class":
                 ours = [list(map(str, classes)) for classes in ours]
