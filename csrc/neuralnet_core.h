@@ -18,6 +18,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define NN_VERSION "0.2.0"
+const char *nn_version(void);
+
 /* ---- Errors and limits ---- */
 
 typedef enum {
@@ -30,7 +33,7 @@ typedef enum {
 
 /* Says why a call failed. Arguments are named as in R and quoted: 'learningrate.limit'. */
 typedef struct {
-  char text[400];
+  char text[1000];
 } nn_message;
 
 enum {
@@ -61,9 +64,47 @@ typedef enum {
   NN_TOLERANCE, /* converged: every output is within the option `tolerance` of its target */
   NN_STEPMAX,
   NN_BRACKETED, /* ARCprop's Case II */
-  NN_NON_FINITE
+  NN_NON_FINITE,
+  NN_VALIDATION, /* converged: the error of the held-out rows has stopped falling */
+  NN_BUDGET      /* ended short of the threshold, which the option `at_stepmax` allows */
 } nn_outcome;
 
+typedef struct {
+  const char *name;
+  bool converged;
+  bool usable;    /* as a model: fronts list it among a fit's weights */
+  bool resumable; /* fronts keep its state */
+} nn_outcome_traits;
+
+typedef struct {
+  const char *name, *onnx_operator;
+  double lowest, highest;
+  bool in_neuralnet, is_elementwise;
+} nn_activation_traits;
+
+/* Why a run failed or, from NN_OUT_OF_RANGE on, what is wrong with its model. */
+typedef enum {
+  NN_NO_CAUSE,
+  NN_STALLED,
+  NN_NO_STEP_HELPS,
+  NN_OVERFLOW,
+  NN_UNDEFINED_ERROR,
+  NN_RATE_TOO_HIGH,
+  NN_UNSCALED_INPUTS,
+  NN_UNSCALED_RESPONSE,
+  NN_FLAT_ERROR,
+  NN_STILL_FALLING,
+  NN_OUT_OF_RANGE,
+  NN_SATURATED_BY_INPUTS,
+  NN_SATURATED_BY_RESPONSE,
+  NN_SATURATED,
+  NN_WORSE_THAN_MEAN,
+  NN_CAUSE_COUNT
+} nn_cause;
+
+const nn_outcome_traits *nn_outcome_traits_of(size_t outcome);
+const nn_activation_traits *nn_activation_traits_of(size_t kind); /* the built-in ones only */
+const char *nn_cause_name(size_t cause);
 const char *nn_activation_name(size_t kind); /* the built-in ones only */
 const char *nn_loss_name(size_t kind);       /* the built-in ones only */
 const char *nn_outcome_name(size_t outcome);
@@ -83,7 +124,9 @@ typedef struct {
   double rate_min, rate_max;        /* learningrate.limit */
   double factor_minus, factor_plus; /* learningrate.factor */
   double learningrate;              /* NaN where the user gave none */
-  nn_trace_kind trace;
+  double decay;
+  double scale;      /* 0 or 1 */
+  double trace;      /* an nn_trace_kind */
   bool track_lowest; /* keep nn_report.lowest_threshold, for lifesign; costs a little time */
   double options[NN_OPTION_SLOTS]; /* set through nn_settings_set */
 } nn_settings;
@@ -96,14 +139,17 @@ typedef struct {
   double initial;         /* a number's default */
 } nn_option;
 
-/* Fills in the defaults, which are neuralnet's. The caller then assigns the plain fields. */
+/* Fills in the defaults, which are neuralnet's. */
 nn_status nn_settings_init(nn_settings *settings, const char *algorithm, nn_message *message);
+/* Sets a numeric argument by its name in R. nn_settings_check judges its value. */
+nn_status nn_settings_argument(nn_settings *settings, const char *name, const double *values,
+                               size_t count, nn_message *message);
 /* Lists the options of the settings' algorithm. */
 const nn_option *nn_settings_option(const nn_settings *settings, size_t index);
 /* Sets an option to `choice`, or to `number` where `choice` is NULL. */
 nn_status nn_settings_set(nn_settings *settings, const char *name, double number,
                           const char *choice, nn_message *message);
-/* nn_run_create checks too; this lets a front refuse before it draws random numbers. */
+/* Outside neuralnet's algorithms, it also refuses an argument that would have no effect. */
 nn_status nn_settings_check(const nn_settings *settings, nn_message *message);
 
 /* ---- Layout: a network's shape, its fixed weights and its starts ---- */
@@ -111,7 +157,8 @@ nn_status nn_settings_check(const nn_settings *settings, nn_message *message);
 typedef struct nn_layout nn_layout;
 
 /* Counts arrive as the user's doubles, and are checked here. A lone 0 in `hidden`, or an empty
- * `hidden`, means no hidden layer. Refuses whatever is past a limit before allocating for it. */
+ * `hidden`, means no hidden layer, and a fraction of a unit is cut off. Refuses whatever is past a
+ * limit before allocating for it. */
 nn_status nn_layout_create(size_t inputs, const double *hidden, size_t hidden_count, size_t outputs,
                            double repetitions, nn_layout **layout, nn_message *message);
 void nn_layout_free(nn_layout *layout);
@@ -128,6 +175,12 @@ size_t nn_layout_weight_count(const nn_layout *layout);
 size_t nn_layout_free_count(const nn_layout *layout);
 const bool *nn_layout_fixed(const nn_layout *layout); /* one flag a weight */
 
+typedef enum { NN_NAME_WHOLE, NN_NAME_FROM, NN_NAME_TO } nn_name_part;
+/* Writes each weight's name, as "a.to.1layhid1", or one end of it, each ended by a NUL. Returns the
+ * size that they need. */
+size_t nn_weight_names(const nn_layout *layout, const char *const *inputs,
+                       const char *const *outputs, nn_name_part part, char *text, size_t size);
+
 /* Counts the repetitions, at most all, that `startweights` (`length` values, 0 for none) starts. It
  * may list free weights only, or all of them with anything at the fixed ones. */
 nn_status nn_layout_count_starts(const nn_layout *layout, const double *startweights, size_t length,
@@ -137,7 +190,8 @@ nn_status nn_layout_count_starts(const nn_layout *layout, const double *startwei
 void nn_layout_fill_starts(const nn_layout *layout, const double *startweights, size_t length,
                            const double *normals, double *starts);
 
-/* ---- Model files (docs/model-file.md). A failure's message is a clause, with no full stop. ---- */
+/* ---- Model files (docs/model-file.md). A failure's message is a clause, with no full stop. ----
+ */
 
 enum { NN_MODEL_FILE_VERSION = 1 };
 
@@ -175,7 +229,10 @@ typedef struct nn_run nn_run;
 
 typedef struct {
   nn_outcome outcome;
-  bool converged;
+  bool converged, usable, resumable;
+  nn_cause cause; /* complete only from nn_trainer_finish, as are aic and bic */
+  double aic, bic;
+  double validation_error, best_step; /* NaN without held-out rows */
   bool stalled; /* sag or slr ran out of steps with its rates pinned at the lower limit */
   double steps; /* evaluations so far */
   /* On a network these two are final once the run has ended; before, the error may be NaN. */
@@ -188,7 +245,7 @@ typedef struct {
   double bound_used;    /* the largest share of its bound that a checked gradient was off by */
 } nn_report;
 
-/* Copies all it is given. `fixed` may be NULL. */
+/* A run on the caller's own objective. Copies all it is given. `fixed` may be NULL. */
 nn_status nn_run_create(const nn_settings *settings, size_t weight_count, const double *start,
                         const bool *fixed, nn_run **run, nn_message *message);
 void nn_run_free(nn_run *run);
@@ -198,13 +255,16 @@ const double *nn_run_weights(const nn_run *run);
 /* The gradient last seen, or at the result once the run has ended; 0 at fixed weights. */
 void nn_run_gradient(const nn_run *run, double *gradient);
 
-/* Takes one step on the caller's own objective, given its value and gradient at nn_run_weights. */
+/* Takes one step on the caller's own objective, given its value and gradient at nn_run_weights. A
+ * run that meets a value that is not finite backs off if its rule can, or ends at the point before.
+ */
 nn_outcome nn_run_tell(nn_run *run, double error, const double *gradient);
 
-/* The trace is row-major: the columns of nn_trace_column_name and then, if asked for, every weight.
+/* The trace is row-major: the columns of nn_run_trace_column and then, if asked for, every weight.
  * Events are running totals. When it fills, every other row goes, so the rows stay evenly spaced;
  * the run's last step is always there. */
 const double *nn_run_trace(const nn_run *run, size_t *rows, size_t *columns);
+const char *nn_run_trace_column(const nn_run *run, size_t index); /* NULL past the last */
 
 /* An ended run's whole state, trace included, as doubles led by a format version. */
 size_t nn_run_state_size(const nn_run *run);
@@ -290,11 +350,18 @@ typedef struct {
   void *context;
 } nn_loss;
 
+typedef struct nn_table_view nn_table_view;
+
 /* Element (i, j) is columns[j][i * stride], so that neither data frames nor row-major arrays need
  * a copy. The layout says how many columns there are. */
 typedef struct {
   const double *const *columns;
   ptrdiff_t stride;
+  /* Inputs may be compressed sparse rows instead, with ascending indices in each row. */
+  const double *values;
+  const int64_t *row_starts;
+  const int32_t *column_indices;
+  const nn_table_view *view; /* the core's own; callers leave it NULL */
 } nn_table;
 
 typedef struct {
@@ -305,6 +372,8 @@ typedef struct {
   size_t rows;
   nn_table inputs, targets;
   const double *case_weights; /* NULL, or a factor for each row's error */
+  const bool
+      *held_out; /* NULL, or flags the rows that stop training early and take no part in it */
   /* Optional. Called about every 50 ms during long work; returns false to stop it. */
   bool (*poll)(void *context);
   void *poll_context;
@@ -312,6 +381,17 @@ typedef struct {
 
 /* Finds the first NaN or infinity, column by column, so that a front can name it. */
 bool nn_find_non_finite(nn_table table, size_t rows, size_t columns, size_t *row, size_t *column);
+
+/* Flags a share of the rows, stratified by class. `seed` is a standard normal draw. Reads only the
+ * problem's layout, rows, targets and case weights. */
+nn_status nn_hold_out(const nn_problem *problem, double share, double seed, bool *held_out,
+                      nn_message *message);
+
+/* These two read outputs, in the order of the classes, as scores. A lone output scores the second
+ * of two classes. Shares follow Luce's rule, once scores are cut off at 0. */
+void nn_class_shares(nn_table outputs, size_t rows, size_t columns, double *shares);
+/* From 0, and the first of ties; -1 for a row with a NaN. */
+void nn_best_classes(nn_table outputs, size_t rows, size_t columns, int32_t *classes);
 
 /* Applies `weights` to the problem's inputs, which may be non-finite; targets and loss are unused.
  * `layers` has a rows x units matrix for each layer to fill, or NULL for those not wanted. */
@@ -328,6 +408,36 @@ nn_status nn_trainer_create(const nn_problem *problem, const nn_settings *settin
 void nn_trainer_free(nn_trainer *network);
 /* Whether some target lies beyond what the output activation can reach. */
 bool nn_trainer_targets_out_of_range(const nn_trainer *network);
+
+bool nn_trainer_has_binary_targets(const nn_trainer *trainer);
+/* False if the fit uses anything that neuralnet lacks. It should then predict with all-zero
+ * nn_arithmetic too. */
+bool nn_trainer_in_neuralnet(const nn_trainer *trainer);
+
+/* Creates a run. `start` is in the data's units or, with `is_drawn`, holds standard normal draws;
+ * it is then replaced by the start in the data's units. */
+nn_status nn_trainer_begin(nn_trainer *trainer, double *start, bool is_drawn, nn_run **run,
+                           nn_message *message);
+/* Gives an ended run's weights and error in the data's units, the error without the penalty, and
+ * its diagnosis. `outputs` is NULL or rows x outputs. */
+nn_status nn_trainer_finish(nn_trainer *trainer, const nn_run *run, double *weights,
+                            double *outputs, nn_report *report, nn_message *message);
+/* Copies nn_run_trace, with any weights in the data's units. */
+void nn_trainer_trace(const nn_trainer *trainer, const nn_run *run, double *trace);
+
+/* What is minimised, and its gradient (0 at fixed weights), for the caller's own optimiser. The
+ * trainer has no `scale`, and an algorithm that neuralnet lacks. */
+nn_status nn_trainer_evaluate(nn_trainer *trainer, const double *weights, double *error,
+                              double *gradient, nn_message *message);
+
+typedef struct {
+  nn_outcome outcome;
+  nn_cause cause;
+  double steps, reached_threshold;
+} nn_ending;
+typedef enum { NN_WARN_CONVERGENCE, NN_WARN_QUALITY } nn_warning_kind;
+/* Words a warning about all of a fit's runs, with code spelt as in R. False if there is none. */
+bool nn_warning(nn_warning_kind kind, const nn_ending *endings, size_t count, nn_message *text);
 
 /* The cores that this process may use, at most OMP_NUM_THREADS and OMP_THREAD_LIMIT. */
 size_t nn_default_threads(void);

@@ -19,7 +19,9 @@ nn_status nn_predict(const nn_problem *given, const double *weights, double *con
   for (size_t first = 0; first < problem.rows && status == NN_OK; first += forward.block_rows) {
     if (!nn_forward_block(&forward, weights, first, &pacer)) status = nn_fail_as_stopped(message);
     for (size_t l = 0; l < problem.layout->layer_count && status == NN_OK; l++) {
-      if (layers[l]) nn_forward_copy_outputs(&forward, l, layers[l]);
+      if (layers[l])
+        nn_forward_copy_rows(&forward, nn_forward_outputs(&forward, l),
+                             problem.layout->sizes[l + 1], layers[l]);
     }
   }
   nn_arena_free(arena);

@@ -55,7 +55,7 @@ nn_status nn_layout_exclude(nn_layout *layout, const double *exclude, size_t cou
       layout->constants[at] = constants[i];
     }
     layout->free_count -= !layout->fixed[at];
-    layout->fixed[at] = true;
+    layout->fixed[at] = layout->unpenalised[at] = true;
   }
   if (layout->free_count > 0) return NN_OK;
   return nn_fail(message, NN_INVALID, "'exclude' leaves no weight to train.");

@@ -1,5 +1,8 @@
 #include "layout.h"
 
+/* Cuts off a fraction, as R's matrix() does, unless it is only a rounding short of the next. */
+static double whole_units(double units) { return floor(units + 1e-9); }
+
 /* Counts in doubles, which cannot overflow. */
 static nn_status check_size(size_t inputs, const double *hidden, size_t hidden_count,
                             size_t outputs, double repetitions, nn_message *message) {
@@ -10,7 +13,7 @@ static nn_status check_size(size_t inputs, const double *hidden, size_t hidden_c
   }
   double weights = 0, before = (double)inputs;
   for (size_t l = 0; l <= hidden_count; l++) {
-    double units = l < hidden_count ? hidden[l] : (double)outputs;
+    double units = l < hidden_count ? whole_units(hidden[l]) : (double)outputs;
     if (!nn_is_whole(units, 1, DBL_MAX)) {
       return nn_fail(
           message, NN_INVALID,
@@ -61,15 +64,20 @@ nn_status nn_layout_create(size_t inputs, const double *hidden, size_t hidden_co
   draft.first_weight = draft.sizes + layers + 1;
   draft.first_unit = draft.first_weight + layers;
   draft.sizes[0] = inputs;
-  for (size_t l = 0; l < hidden_count; l++) draft.sizes[l + 1] = (size_t)hidden[l];
+  for (size_t l = 0; l < hidden_count; l++) draft.sizes[l + 1] = (size_t)whole_units(hidden[l]);
   draft.sizes[layers] = outputs;
   count_weights(&draft);
 
   draft.fixed = nn_arena_take(&draft.arena, draft.weight_count, sizeof(bool));
+  draft.unpenalised = nn_arena_take(&draft.arena, draft.weight_count, sizeof(bool));
   *created = nn_arena_take(&draft.arena, 1, sizeof draft);
   if (!*created) {
     nn_arena_free(draft.arena);
     return nn_fail_for_memory(message);
+  }
+  for (size_t l = 0; l < layers; l++) {
+    for (size_t j = 0; j < draft.sizes[l + 1]; j++)
+      draft.unpenalised[draft.first_weight[l] + j * (draft.sizes[l] + 1)] = true;
   }
   **created = draft;
   return NN_OK;

@@ -11,8 +11,13 @@ struct nn_layout {
   size_t *sizes;
   size_t *first_weight, *first_unit; /* of each layer */
   bool *fixed;
+  bool *unpenalised; /* the biases and the fixed weights */
   double *constants; /* NULL while no weight is fixed */
 };
+
+static inline size_t nn_output_count(const nn_layout *layout) {
+  return layout->sizes[layout->layer_count];
+}
 
 /* A measure of the work on one row, in multiply-adds; an activation counts as several. */
 static inline size_t nn_row_work(const nn_layout *layout) {

@@ -1,6 +1,5 @@
 #include "settings.h"
 
-#include "../evaluate/simd/kernel.h"
 #include "rules/rule.h"
 
 static const nn_option_range common_options[NN_FIRST_RULE_OPTION] = {
@@ -17,6 +16,20 @@ static const nn_option_range common_options[NN_FIRST_RULE_OPTION] = {
                               .lowest = 3,
                               .highest = 1e7,
                               .whole = true},
+    [NN_OPTION_AT_STEPMAX] = {.option = {.name = "at_stepmax",
+                                         .help = "whether a run that uses up its steps has failed, "
+                                                 "or is a model",
+                                         .choices = {"fail", "stop"}}},
+    [NN_OPTION_PATIENCE] = {.option = {.name = "patience",
+                                       .help = "the steps to wait for a lower validation error",
+                                       .initial = 100},
+                            .lowest = 1,
+                            .highest = INFINITY,
+                            .whole = true},
+    [NN_OPTION_STARTS] = {.option = {.name = "starts",
+                                     .help = "standard normal start weights, or smaller ones for "
+                                             "units with many inputs",
+                                     .choices = {"normal", "small"}}},
     [NN_OPTION_TOLERANCE] = {.option = {.name = "tolerance",
                                         .help = "stop once every output is this close to its "
                                                 "target; 0 for never"},
@@ -38,18 +51,16 @@ const nn_option *nn_settings_option(const nn_settings *settings, size_t index) {
   return range ? &range->option : NULL;
 }
 
+bool nn_option_is_set(const nn_settings *settings, size_t slot) {
+  return settings->options[slot] != common_options[slot].option.initial;
+}
+
 const char *nn_settings_kernel(const nn_settings *settings) {
   return common_options[NN_OPTION_KERNEL].option.choices[(int)settings->options[NN_OPTION_KERNEL]];
 }
 
 nn_status nn_settings_init(nn_settings *settings, const char *algorithm, nn_message *message) {
-  *settings = (nn_settings){.threshold = 0.01,
-                            .stepmax = 1e5,
-                            .rate_min = 1e-10,
-                            .rate_max = 0.1,
-                            .factor_minus = 0.5,
-                            .factor_plus = 1.2,
-                            .learningrate = NAN};
+  *settings = nn_default_arguments;
   const char *name;
   for (size_t i = 0; (name = nn_algorithm_name(i)); i++) {
     if (strcmp(name, algorithm) != 0) continue;
@@ -111,38 +122,4 @@ nn_status nn_settings_set(nn_settings *settings, const char *name, double number
     nn_message_list(message, slot, range->option.name);
   }
   return NN_INVALID;
-}
-
-static bool is_positive(double x) { return x > 0 && isfinite(x); }
-
-static const char *first_fault(const nn_settings *settings) {
-  if (!nn_algorithm_name(settings->algorithm)) return "'algorithm' is unknown.";
-  if (!(settings->threshold >= 0)) return "'threshold' must be a number of at least 0.";
-  if (!nn_is_whole(settings->stepmax, 1, INFINITY)) {
-    return "'stepmax' must be a whole number of at least 1.";
-  }
-  if (!(settings->rate_min >= 0 && isfinite(settings->rate_min) && settings->rate_max > 0 &&
-        settings->rate_min <= settings->rate_max)) {
-    return "'learningrate.limit' must be two numbers with 0 <= min <= max and max above 0.";
-  }
-  if (!is_positive(settings->factor_minus) || !is_positive(settings->factor_plus)) {
-    return "'learningrate.factor' must be two positive numbers, minus and plus.";
-  }
-  if (settings->learningrate < 0 || isinf(settings->learningrate)) {
-    return "'learningrate' must be a positive number.";
-  }
-  if ((unsigned)settings->trace > NN_TRACE_WEIGHTS) return "'trace' is of an unknown kind.";
-  return NULL;
-}
-
-nn_status nn_settings_check(const nn_settings *settings, nn_message *message) {
-  const char *fault = first_fault(settings), *name;
-  if (fault) return nn_fail(message, NN_INVALID, "%s", fault);
-  if (!nn_kernel_named(nn_settings_kernel(settings))) {
-    nn_fail(message, NN_INVALID, "'kernel' in 'control' must be one that this processor has:");
-    for (size_t i = 0; (name = nn_kernel_name(i)); i++) nn_message_list(message, i, name);
-    return NN_INVALID;
-  }
-  const nn_rule *rule = nn_rule_of(settings);
-  return rule->check ? rule->check(settings, message) : NN_OK;
 }

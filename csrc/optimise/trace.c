@@ -3,15 +3,20 @@
 #include "settings.h"
 
 enum {
-  PLAIN_COLUMNS = sizeof(nn_trace_row) / sizeof(double),
+  MOST_PLAIN_COLUMNS = sizeof(nn_trace_row) / sizeof(double),
   FIRST_ROWS = 16,
   MOST_WEIGHTS_KEPT = 1 << 24
 };
 
+const char *nn_trace_column(const nn_trace *trace, size_t index) {
+  static const char *const names[MOST_PLAIN_COLUMNS] = {
+      "step",       "error",  "reached.threshold", "slope",
+      "rejections", "shocks", "clamped.pivots",    "validation.error"};
+  return index < trace->plain_columns ? names[index] : NULL;
+}
+
 const char *nn_trace_column_name(size_t index) {
-  static const char *const names[PLAIN_COLUMNS] = {
-      "step", "error", "reached.threshold", "slope", "rejections", "shocks", "clamped.pivots"};
-  return index < PLAIN_COLUMNS ? names[index] : NULL;
+  return nn_trace_column(&(nn_trace){.plain_columns = MOST_PLAIN_COLUMNS - 1}, index);
 }
 
 bool nn_trace_reserve(nn_trace *trace, size_t rows) {
@@ -27,8 +32,10 @@ bool nn_trace_reserve(nn_trace *trace, size_t rows) {
   return true;
 }
 
-bool nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count) {
-  *trace = (nn_trace){.columns = PLAIN_COLUMNS, .stride = 1};
+bool nn_trace_init(nn_trace *trace, const nn_settings *settings, size_t weight_count,
+                   bool validates) {
+  size_t plain = MOST_PLAIN_COLUMNS - !validates;
+  *trace = (nn_trace){.columns = plain, .plain_columns = plain, .stride = 1};
   if (settings->trace == NN_NO_TRACE) return true;
   trace->capacity = (size_t)settings->options[NN_OPTION_TRACE_ROWS];
   if (settings->trace == NN_TRACE_WEIGHTS) {
@@ -54,8 +61,9 @@ static void thin(nn_trace *trace) {
 
 void nn_trace_add(nn_trace *trace, const nn_trace_row *row, const double *weights, bool is_last) {
   double *values = trace->values + trace->rows++ * trace->columns;
-  memcpy(values, row, sizeof *row);
-  memcpy(values + PLAIN_COLUMNS, weights, (trace->columns - PLAIN_COLUMNS) * sizeof(double));
+  memcpy(values, row, trace->plain_columns * sizeof(double));
+  memcpy(values + trace->plain_columns, weights,
+         (trace->columns - trace->plain_columns) * sizeof(double));
   if (is_last || trace->rows < trace->allocated) return;
   /* For lack of memory, the trace thins out sooner and the run goes on. */
   bool can_grow = trace->rows < trace->capacity;

@@ -3,16 +3,24 @@
 
 #include "base.h"
 
+/* Shows some of a table's rows, standardised, without a copy. Only nn_table_copy looks at it. */
+struct nn_table_view {
+  const uint32_t *rows;            /* NULL for all */
+  const double *centres, *factors; /* NULL, or (x - centre) x factor for each column */
+};
+
+/* For a dense table without a view. */
 static inline double nn_table_at(nn_table table, size_t row, size_t column) {
   return table.columns[column][(ptrdiff_t)row * table.stride];
 }
 
-/* Copies `rows` rows from row `first` on into a column-major matrix whose columns are `step` apart.
- */
+/* Copies `rows` rows from row `first` on into a column-major matrix with columns `step` apart. */
 void nn_table_copy(nn_table table, size_t first, size_t rows, size_t columns, double *to,
                    size_t step);
 
-/* Gives each column's largest magnitude, or NaN if it holds one. */
+/* The largest magnitude, or NaN if there is one. */
+double nn_largest_magnitude(const double *values, size_t count);
+/* The same for each column. */
 void nn_table_find_largest(nn_table table, size_t rows, size_t columns, double *largest);
 
 #endif

@@ -1,69 +1,8 @@
-/* What is reported of trained weights. */
+/* What is reported of trained weights, in the data's units. */
 #include "trainer.h"
 
-/* A layer whose mean |slope| is below this is saturated, and outputs are flat if they vary less
- * than this share of what the targets do. */
-static const double SATURATED_BELOW = 0.01, FLAT_BELOW = 0.01;
-
-static double spread(const double *values, size_t count) {
-  double mean = 0, sum = 0;
-  for (size_t i = 0; i < count; i++) mean += values[i];
-  mean /= (double)count;
-  for (size_t i = 0; i < count; i++) sum += (values[i] - mean) * (values[i] - mean);
-  return sqrt(sum);
-}
-
-static bool outputs_are_flat(const nn_exact_pass *pass) {
-  const nn_problem *problem = pass->forward.problem;
-  size_t rows = problem->rows;
-  bool targets_vary = false;
-  for (size_t j = 0; j < problem->layout->sizes[problem->layout->layer_count]; j++) {
-    const double *targets = pass->targets + j * rows;
-    if (memcmp(targets, targets + 1, (rows - 1) * sizeof *targets) == 0) continue;
-    targets_vary = true;
-    if (!(spread(pass->outputs + j * rows, rows) < FLAT_BELOW * spread(targets, rows)))
-      return false;
-  }
-  return targets_vary;
-}
-
-/* Judges by the block in hand: with flat outputs, any rows will do. */
-static bool has_saturated_layer(const nn_forward *forward) {
-  double *slopes = forward->scratch;
-  for (size_t l = 0; l < forward->problem->layout->layer_count; l++) {
-    size_t count = forward->rows * forward->problem->layout->sizes[l + 1];
-    double sum = 0;
-    for (size_t i = 0; i < count; i++) slopes[i] = 1;
-    nn_forward_times_slope(forward, l, slopes, slopes);
-    for (size_t i = 0; i < count; i++) sum += fabs(slopes[i]);
-    if (sum < SATURATED_BELOW * (double)count) return true;
-  }
-  return false;
-}
-
-static bool evaluate(nn_exact_pass *pass, const double *weights, double *generalized_weights,
-                     double *spare, nn_summary *summary, nn_pacer *pacer) {
-  nn_forward *forward = &pass->forward;
-  const nn_layout *layout = forward->problem->layout;
-  size_t rows = forward->problem->rows;
-  for (size_t first = 0; first < rows; first += forward->block_rows) {
-    if (!nn_forward_block(forward, weights, first, pacer)) return false;
-    nn_forward_copy_outputs(forward, layout->layer_count - 1, pass->outputs);
-    if (generalized_weights)
-      nn_exact_generalized_weights(pass, weights, spare, generalized_weights);
-  }
-  if (!nn_exact_error(pass, &summary->error)) return false;
-  summary->aic = 2 * summary->error + 2 * (double)layout->free_count;
-  summary->bic = 2 * summary->error + log((double)rows) * (double)layout->free_count;
-  summary->saturated = false;
-  if (!outputs_are_flat(pass)) return true;
-  if (!nn_forward_block(forward, weights, 0, pacer)) return false;
-  summary->saturated = has_saturated_layer(forward);
-  return true;
-}
-
-nn_status nn_describe(nn_trainer *trainer, const double *weights, double *outputs,
-                      double *generalized_weights, nn_summary *summary, nn_message *message) {
+static nn_status evaluate(nn_trainer *trainer, const double *weights, double *generalized_weights,
+                          double *error, nn_message *message) {
   const nn_problem *problem = &trainer->problem;
   const nn_layout *layout = problem->layout;
   nn_worker *worker = nn_trainer_worker(trainer, 0);
@@ -76,20 +15,94 @@ nn_status nn_describe(nn_trainer *trainer, const double *weights, double *output
   nn_arena arena = {0};
   nn_cancel_token token;
   nn_pacer pacer = nn_pacer_begin(&token, problem);
-  bool needs_spare =
-      generalized_weights && layout->layer_count > 2 && layout->sizes[layout->layer_count] > 1;
+  bool needs_spare = generalized_weights && layout->layer_count > 2 && nn_output_count(layout) > 1;
   double *spare =
       needs_spare ? nn_arena_matrix(&arena, pass->forward.block_rows, layout->widest) : NULL;
-  nn_status status = NN_OK;
-  if (arena.failed) {
-    status = nn_fail_for_memory(message);
-  } else if (!evaluate(pass, weights, generalized_weights, spare, summary, &pacer)) {
-    status = nn_fail_as_stopped(message);
-  } else {
-    memcpy(outputs, pass->outputs,
-           problem->rows * layout->sizes[layout->layer_count] * sizeof *outputs);
+  nn_status status = arena.failed ? nn_fail_for_memory(message) : NN_OK;
+  for (size_t first = 0; first < problem->rows && status == NN_OK;
+       first += pass->forward.block_rows) {
+    if (!nn_exact_forward(pass, weights, first, &pacer) ||
+        (generalized_weights &&
+         !nn_exact_generalized_weights(pass, weights, spare, generalized_weights, &pacer))) {
+      status = nn_fail_as_stopped(message);
+    }
   }
+  if (status == NN_OK && error && !nn_exact_error(pass, error))
+    status = nn_fail_as_stopped(message);
   nn_forward_set_matprod(&pass->forward, in_training);
   nn_arena_free(arena);
   return status;
+}
+
+nn_status nn_trainer_error(nn_trainer *trainer, const double *weights, double *error,
+                           nn_message *message) {
+  return evaluate(trainer, weights, NULL, error, message);
+}
+
+static void copy_outputs(const nn_trainer *whole, double *outputs) {
+  size_t count = whole->problem.rows * nn_output_count(whole->problem.layout);
+  if (outputs) memcpy(outputs, whole->workers[0]->exact.outputs, count * sizeof *outputs);
+}
+
+static nn_summary summarise(const nn_trainer *trainer, double error) {
+  double count = (double)trainer->problem.layout->free_count;
+  return (nn_summary){.error = error,
+                      .aic = 2 * error + 2 * count,
+                      .bic = 2 * error + log((double)trainer->problem.rows) * count};
+}
+
+nn_status nn_describe(nn_trainer *trainer, const double *weights, double *outputs,
+                      double *generalized_weights, nn_summary *summary, nn_message *message) {
+  double error;
+  nn_status status = evaluate(trainer->whole, weights, generalized_weights, &error, message);
+  if (status != NN_OK) return status;
+  copy_outputs(trainer->whole, outputs);
+  *summary = summarise(trainer, error);
+  nn_report report = {.usable = true, .steps = 2};
+  status = nn_diagnose(trainer, NULL, weights, &report, message);
+  summary->saturated = report.cause >= NN_SATURATED_BY_INPUTS && report.cause <= NN_SATURATED;
+  return status;
+}
+
+/* A run knows what it minimised, which holds any penalty. */
+static nn_status remove_penalty(nn_trainer *trainer, const nn_run *run, double *error,
+                                nn_message *message) {
+  nn_worker *worker = nn_trainer_fast_worker(trainer, 0);
+  if (!worker) return nn_fail_for_memory(message);
+  nn_cancel_token token;
+  nn_pacer pacer = nn_pacer_begin(&token, &trainer->problem);
+  nn_evaluation evaluation;
+  if (!nn_evaluate(trainer, worker, run->weights, 0, &evaluation, &pacer)) {
+    return nn_fail_as_stopped(message);
+  }
+  *error = evaluation.error;
+  return NN_OK;
+}
+
+nn_status nn_trainer_finish(nn_trainer *trainer, const nn_run *run, double *weights,
+                            double *outputs, nn_report *report, nn_message *message) {
+  const nn_layout *layout = trainer->problem.layout;
+  memcpy(weights, run->weights, layout->weight_count * sizeof *weights);
+  nn_weights_to_data_units(&trainer->scaling, layout, weights);
+  *report = nn_run_report(run);
+  double *rescaled_error = trainer->scaling.targets.centres ? &report->error : NULL;
+  nn_status status = NN_OK;
+  if (!rescaled_error && trainer->settings.decay > 0) {
+    status = remove_penalty(trainer, run, &report->error, message);
+  }
+  if (status == NN_OK) status = nn_trainer_error(trainer->whole, weights, rescaled_error, message);
+  if (status != NN_OK) return status;
+  copy_outputs(trainer->whole, outputs);
+  nn_summary summary = summarise(trainer, report->error);
+  report->aic = summary.aic, report->bic = summary.bic;
+  return nn_diagnose(trainer, run, weights, report, message);
+}
+
+void nn_trainer_trace(const nn_trainer *trainer, const nn_run *run, double *trace) {
+  const nn_trace *own = &run->trace;
+  if (own->rows) memcpy(trace, own->values, own->rows * own->columns * sizeof *trace);
+  for (size_t row = 0; row < own->rows && own->columns > own->plain_columns; row++) {
+    nn_weights_to_data_units(&trainer->scaling, trainer->problem.layout,
+                             trace + row * own->columns + own->plain_columns);
+  }
 }

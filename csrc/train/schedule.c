@@ -1,6 +1,5 @@
 /* Shares the work among threads: whole runs where there are several, and otherwise rows. */
-#include "../model/problem.h"
-#include "trainer.h"
+#include "filter.h"
 
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
 static const double SECONDS_ALONE = 0.001;
@@ -27,8 +26,8 @@ static bool advance(job *self, size_t index, size_t thread, double deadline, nn_
   nn_run *run = self->runs[index];
   nn_worker *worker = self->trainer->workers[thread];
   nn_message message;
-  if (self->trainer->fast_data.bounded) nn_fast_watch(&worker->fast, run->watch_left);
-  while (run->outcome == NN_RUNNING && run->state.is.step < self->last_steps[index]) {
+  if (self->trainer->fast_data.bounded) nn_fast_watch(&worker->fast, nn_filter_of(run)->watch_left);
+  while (run->outcome == NN_RUNNING && run->state.step < self->last_steps[index]) {
     if (deadline < INFINITY && nn_seconds() > deadline) return false;
     nn_status status = NN_STOPPED;
     if (nn_pace(pacer, STEP_WORK)) {
@@ -103,10 +102,12 @@ static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size
   for (size_t i = 0; i < run_count; i++) {
     bool fits = runs[i]->weight_count == layout->weight_count &&
                 runs[i]->state.count == layout->free_count &&
-                runs[i]->settings.algorithm == trainer->algorithm;
+                runs[i]->settings.algorithm == trainer->settings.algorithm &&
+                runs[i]->kind.validates == (trainer->validation != NULL);
     for (size_t j = 0; fits && j < layout->free_count; j++)
       fits = !layout->fixed[runs[i]->positions[j]];
     if (!fits) return nn_fail(message, NN_INVALID, "A run does not belong to this network.");
+    if (trainer->in_neuralnet && !nn_filter_attach(runs[i])) return nn_fail_for_memory(message);
   }
   return NN_OK;
 }
@@ -114,7 +115,8 @@ static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size
 nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, double steps,
                    size_t threads, nn_message *message) {
   if (threads < 1) return nn_fail(message, NN_INVALID, "'threads' must be at least 1.");
-  if (check_runs(trainer, runs, run_count, message) != NN_OK) return NN_INVALID;
+  nn_status status = check_runs(trainer, runs, run_count, message);
+  if (status != NN_OK) return status;
   nn_arena arena = {0};
   job self = {.trainer = trainer,
               .runs = runs,
@@ -125,7 +127,7 @@ nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, d
     nn_arena_free(arena);
     return nn_fail_for_memory(message);
   }
-  for (size_t i = 0; i < run_count; i++) self.last_steps[i] = runs[i]->state.is.step + steps;
+  for (size_t i = 0; i < run_count; i++) self.last_steps[i] = runs[i]->state.step + steps;
 
   nn_pacer pacer = nn_pacer_begin(&self.token, &trainer->problem);
   threads = nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);

@@ -35,7 +35,7 @@ nn_table view_table(SEXP data, size_t rows, size_t columns, const double **point
       Rf_errorcall(R_NilValue, "The data's columns differ in length.");
     pointers[j] = REAL_RO(vector) + (is_list ? 0 : j * rows);
   }
-  return (nn_table){pointers, 1};
+  return (nn_table){.columns = pointers, .stride = 1};
 }
 
 /* Gives the row and column of the first NA, NaN or infinity, or NULL. */

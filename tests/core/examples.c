@@ -70,8 +70,8 @@ example *make_example(recipe r) {
                             .output = {.kind = r.output_kind},
                             .loss = {.kind = r.loss},
                             .rows = r.rows,
-                            .inputs = {e->inputs, 1},
-                            .targets = {e->targets, 1}};
+                            .inputs = {.columns = e->inputs, .stride = 1},
+                            .targets = {.columns = e->targets, .stride = 1}};
 
   double *normals = nn_arena_matrix(&e->arena, e->weight_count, r.repetitions);
   for (size_t i = 0; i < e->weight_count * r.repetitions; i++)
@@ -95,7 +95,7 @@ nn_settings settings_for(const char *algorithm, double stepmax, const char *pass
   CHECK(nn_settings_set(&settings, "kernel", 0, kernel, &message) == NN_OK);
   settings.stepmax = stepmax;
   settings.threshold = 0;
-  settings.learningrate = 0.001;
+  if (strcmp(algorithm, "backprop") == 0) settings.learningrate = 0.001;
   return settings;
 }
 
@@ -103,8 +103,8 @@ nn_status start_fit(const example *e, const nn_settings *settings, fit *f) {
   *f = (fit){0};
   nn_status status = nn_trainer_create(&e->problem, settings, &f->network, &message);
   for (; status == NN_OK && f->count < e->repetitions; f->count++) {
-    status = nn_run_create(settings, e->weight_count, e->starts + f->count * e->weight_count,
-                           nn_layout_fixed(e->layout), &f->runs[f->count], &message);
+    status = nn_trainer_begin(f->network, e->starts + f->count * e->weight_count, false,
+                              &f->runs[f->count], &message);
   }
   return status;
 }

@@ -129,8 +129,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   const double *columns[2 * MOST_COLUMNS];
   for (size_t j = 0; j < 2 * MOST_COLUMNS; j++) columns[j] = &values[0][j];
   nn_problem problem = {.layout = layout,
-                        .inputs = {columns, 2 * MOST_COLUMNS},
-                        .targets = {columns + MOST_COLUMNS, 2 * MOST_COLUMNS}};
+                        .inputs = {.columns = columns, .stride = 2 * MOST_COLUMNS},
+                        .targets = {.columns = columns + MOST_COLUMNS, .stride = 2 * MOST_COLUMNS}};
   problem.rows = pick(&s, MOST_ROWS + 1);
   problem.hidden.kind = (nn_activation_kind)(pick(&s, 2) ? 1 + pick(&s, 2) : pick(&s, 7));
   problem.output.kind = (nn_activation_kind)(pick(&s, 2) ? pick(&s, 3) : pick(&s, 7));

@@ -98,7 +98,7 @@ TEST(sizes_past_the_limits_are_refused_before_any_allocation) {
   } cases[] = {{4, {1e6, 1e6}, 1, "'hidden'"},
                {SIZE_MAX, {2, 2}, 1, "'hidden'"},
                {4, {1e300, 1e300}, 1, "'hidden'"},
-               {4, {2.5, 2}, 1, "'hidden'"},
+               {4, {0.5, 2}, 1, "'hidden'"},
                {4, {NAN, 2}, 1, "'hidden'"},
                {4, {2, 0}, 1, "'hidden'"},
                {4, {2, 2}, 0, "'rep'"},

@@ -11,11 +11,32 @@ void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra al
       .outputs = nn_arena_matrix(arena, problem->rows, layout->sizes[layout->layer_count]),
       .gradient = nn_arena_matrix(arena, layout->weight_count, 1),
       .layer_buffer = nn_arena_matrix(arena, layout->weight_count, 1)};
+  if (problem->output.kind == NN_SOFTMAX) {
+    pass->log_outputs = nn_arena_matrix(arena, problem->rows, nn_output_count(layout));
+  }
   nn_forward_init(&pass->forward, problem, algebra, true, arena);
 }
 
-/* Each layer's deltas take the place of its outputs. */
-static bool go_back(nn_exact_pass *pass, const double *weights, nn_pacer *pacer) {
+bool nn_exact_forward(nn_exact_pass *pass, const double *weights, size_t first, nn_pacer *pacer) {
+  nn_forward *forward = &pass->forward;
+  const nn_layout *layout = forward->problem->layout;
+  if (!nn_forward_block(forward, weights, first, pacer)) return false;
+  nn_forward_copy_rows(forward, nn_forward_outputs(forward, layout->layer_count - 1),
+                       nn_output_count(layout), pass->outputs);
+  if (pass->log_outputs)
+    nn_forward_copy_rows(forward, forward->log_outputs, nn_output_count(layout), pass->log_outputs);
+  return true;
+}
+
+bool nn_exact_outputs(nn_exact_pass *pass, const double *weights, nn_pacer *pacer) {
+  for (size_t first = 0; first < pass->forward.problem->rows; first += pass->forward.block_rows) {
+    if (!nn_exact_forward(pass, weights, first, pacer)) return false;
+  }
+  return true;
+}
+
+bool nn_exact_backward(nn_exact_pass *pass, const double *weights, double *gradient,
+                       nn_pacer *pacer) {
   nn_forward *forward = &pass->forward;
   const nn_layout *layout = forward->problem->layout;
   if (!nn_exact_output_deltas(pass)) return false;
@@ -25,7 +46,8 @@ static bool go_back(nn_exact_pass *pass, const double *weights, nn_pacer *pacer)
     size_t work = inputs.rows * inputs.columns * deltas.columns;
     if (!nn_pace(pacer, work)) return false;
     if (l == 0) nn_forward_restore_inputs(forward);
-    nn_crossprod(&forward->algebra, inputs, deltas, pass->gradient + layout->first_weight[l]);
+    if (gradient)
+      nn_crossprod(&forward->algebra, inputs, deltas, gradient + layout->first_weight[l]);
     if (l == 0) break;
     if (!nn_pace(pacer, work)) return false;
     nn_tcrossprod(&forward->algebra, deltas,
@@ -46,9 +68,8 @@ bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pac
   }
   memset(pass->gradient, 0, problem->layout->weight_count * sizeof(double));
   for (size_t first = 0; first < problem->rows; first += forward->block_rows) {
-    if (!nn_forward_block(forward, weights, first, pacer)) return false;
-    nn_forward_copy_outputs(forward, problem->layout->layer_count - 1, pass->outputs);
-    if (!go_back(pass, weights, pacer)) return false;
+    if (!nn_exact_forward(pass, weights, first, pacer)) return false;
+    if (!nn_exact_backward(pass, weights, pass->gradient, pacer)) return false;
   }
   return true;
 }

@@ -8,6 +8,7 @@ typedef struct {
   nn_forward forward;
   const double *targets; /* whole, and column-major */
   double *outputs;       /* likewise, of the last evaluation */
+  double *log_outputs;   /* likewise, for softmax */
   double *gradient;
   double *layer_buffer; /* any one layer's weights */
   size_t evaluations;
@@ -16,6 +17,14 @@ typedef struct {
 /* Borrows `targets`. */
 void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra algebra,
                    const double *targets, nn_arena *arena);
+/* Takes the block from row `first` forward, and fills its rows of `outputs`. False if stopped. */
+bool nn_exact_forward(nn_exact_pass *pass, const double *weights, size_t first, nn_pacer *pacer);
+/* Then puts each layer's deltas in the place of its outputs and, unless it is NULL, adds to
+ * `gradient`. */
+bool nn_exact_backward(nn_exact_pass *pass, const double *weights, double *gradient,
+                       nn_pacer *pacer);
+/* Fills `outputs`. False if stopped. */
+bool nn_exact_outputs(nn_exact_pass *pass, const double *weights, nn_pacer *pacer);
 /* Fills `outputs` and `gradient`. False if stopped. */
 bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pacer);
 
@@ -27,7 +36,7 @@ bool nn_exact_output_deltas(nn_exact_pass *pass);
 
 /* generalized_weights.c: fills the rows of the block in hand. With several outputs and
  * hidden layers it needs `spare`, as large as the scratch. */
-void nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, double *spare,
-                                  double *whole);
+bool nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, double *spare,
+                                  double *whole, nn_pacer *pacer);
 
 #endif

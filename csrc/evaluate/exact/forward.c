@@ -27,6 +27,9 @@ void nn_forward_init(nn_forward *forward, const nn_problem *problem, nn_algebra 
       forward->slopes[l] = nn_arena_matrix(arena, rows, layout->sizes[l + 1]);
     }
   }
+  if (goes_back && problem->output.kind == NN_SOFTMAX) {
+    forward->log_outputs = nn_arena_matrix(arena, rows, nn_output_count(layout));
+  }
   if (arena->failed) return;
   size_t columns = layout->sizes[0] + 1;
   bool shares = goes_back && nn_is_huge(layout, rows);
@@ -73,16 +76,26 @@ static void load_block(nn_forward *forward, size_t first) {
       nn_is_far_from_overflow(&forward->algebra, forward->values[0], rows * (layout->sizes[0] + 1));
 }
 
-static void apply_built_in(const nn_forward *forward, nn_activation_kind kind, double *z,
-                           size_t count) {
-  if (kind == NN_LOGISTIC) {
-    forward->algebra.kernel->logistic(z, count,
-                                      forward->algebra.arithmetic.exp_is_linear_near_zero);
-  }
-  for (size_t i = 0; kind == NN_TANH && i < count; i++) z[i] = tanh(z[i]);
-  for (size_t i = 0; kind == NN_RELU && i < count; i++) z[i] = nn_max(0, z[i]);
-  for (size_t i = 0; kind == NN_SOFTPLUS && i < count; i++) {
-    z[i] = nn_max(0, z[i]) + log1p(exp(-fabs(z[i])));
+static void apply_elementwise(const nn_forward *forward, nn_activation_kind kind, double *z,
+                              size_t count) {
+  switch (kind) {
+    case NN_LOGISTIC:
+      forward->algebra.kernel->logistic(z, count,
+                                        forward->algebra.arithmetic.exp_is_linear_near_zero);
+      break;
+    case NN_TANH:
+      for (size_t i = 0; i < count; i++) z[i] = tanh(z[i]);
+      break;
+    case NN_RELU:
+      for (size_t i = 0; i < count; i++) z[i] = nn_max(0, z[i]);
+      break;
+    case NN_SOFTPLUS:
+      for (size_t i = 0; i < count; i++) z[i] = nn_max(0, z[i]) + log1p(exp(-fabs(z[i])));
+      break;
+    case NN_LINEAR:
+    case NN_SOFTMAX:
+    case NN_CUSTOM:
+      break;
   }
 }
 
@@ -95,9 +108,10 @@ static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
     double *slopes = forward->slopes ? forward->slopes[l] : NULL;
     return activation->apply(activation->context, z, slopes, forward->rows, units);
   }
+  if (activation->kind == NN_SOFTMAX) nn_softmax(z, forward->rows, units, forward->log_outputs);
   for (size_t at = 0, size; at < count; at += size) {
     size = nn_min_size(BETWEEN_POLLS, count - at);
-    apply_built_in(forward, activation->kind, z + at, size);
+    apply_elementwise(forward, activation->kind, z + at, size);
     if (!nn_pace(pacer, 50 * size)) return false;
   }
   return true;
@@ -126,10 +140,11 @@ double *nn_forward_outputs(const nn_forward *forward, size_t l) {
   return forward->values[l + 1] + forward->rows;
 }
 
-void nn_forward_copy_outputs(const nn_forward *forward, size_t l, double *whole) {
-  for (size_t j = 0; j < forward->problem->layout->sizes[l + 1]; j++) {
-    memcpy(whole + j * forward->problem->rows + forward->first,
-           nn_forward_outputs(forward, l) + j * forward->rows, forward->rows * sizeof *whole);
+void nn_forward_copy_rows(const nn_forward *forward, const double *block, size_t columns,
+                          double *whole) {
+  for (size_t j = 0; j < columns; j++) {
+    memcpy(whole + j * forward->problem->rows + forward->first, block + j * forward->rows,
+           forward->rows * sizeof *whole);
   }
 }
 
@@ -148,7 +163,12 @@ void nn_forward_times_slope(const nn_forward *forward, size_t l, const double *f
     case NN_SOFTPLUS:
       for (size_t i = 0; i < count; i++) out[i] = -expm1(-outputs[i]) * factors[i];
       break;
-    default:
+    case NN_SOFTMAX: /* each output's slope in its own sum */
+      forward->algebra.kernel->times_slope(NN_LOGISTIC, outputs, factors, out, count);
+      break;
+    case NN_LOGISTIC:
+    case NN_TANH:
+    case NN_RELU:
       forward->algebra.kernel->times_slope(kind, outputs, factors, out, count);
   }
 }

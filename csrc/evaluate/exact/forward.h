@@ -16,8 +16,9 @@ typedef struct {
   /* A block of the widest layer, for the way back. On huge data it is the inputs' memory too. */
   double *scratch;
   double **values; /* for the inputs and then each layer: a column of ones, then the units */
-  double *
-      *slopes; /* for each layer that has a callback's activation; NULL if there is no way back */
+  /* For the way back, and else NULL: */
+  double **slopes;     /* of each layer that has a callback's activation */
+  double *log_outputs; /* of softmax, which stay finite where its outputs underflow */
 } nn_forward;
 
 void nn_forward_init(nn_forward *forward, const nn_problem *problem, nn_algebra algebra,
@@ -34,8 +35,9 @@ void nn_forward_restore_inputs(const nn_forward *forward);
 nn_matrix nn_forward_inputs(const nn_forward *forward, size_t l);
 /* The block's outputs of layer l. */
 double *nn_forward_outputs(const nn_forward *forward, size_t l);
-/* Copies them to their rows of a whole matrix. */
-void nn_forward_copy_outputs(const nn_forward *forward, size_t l, double *whole);
+/* Copies a matrix of the block to its rows of a whole one. */
+void nn_forward_copy_rows(const nn_forward *forward, const double *block, size_t columns,
+                          double *whole);
 /* out = layer l's slopes x factors. `out` may be the factors, or the layer's outputs. */
 void nn_forward_times_slope(const nn_forward *forward, size_t l, const double *factors,
                             double *out);
@@ -46,5 +48,11 @@ static inline const nn_activation *nn_activation_of(const nn_problem *problem, s
 
 /* Copies layer l's weights to `out`, less their bias row. */
 nn_matrix nn_without_bias(const nn_layout *layout, const double *weights, size_t l, double *out);
+
+/* softmax.c: replaces each row of sums by its shares, and writes their `logs` unless it is NULL. */
+void nn_softmax(double *values, size_t rows, size_t columns, double *logs);
+/* The slopes of one output's log-odds in each of the sums. */
+void nn_softmax_log_odds_slopes(const double *logs, size_t rows, size_t columns, size_t output,
+                                double *slopes);
 
 #endif

@@ -1,89 +1,124 @@
-/* The error functions and their slopes, rounded as neuralnet's are. */
+/* Each head's error and deltas, rounded as neuralnet's are. */
 #include "exact_pass.h"
 
-static size_t output_count(const nn_problem *problem) {
-  return problem->layout->sizes[problem->layout->layer_count];
-}
+#include "../../model/problem.h"
 
 /* R's sum() adds in long double, and overflows rather than round down to the largest double. */
 static double as_r_sum(long double sum) {
   return sum > DBL_MAX ? INFINITY : sum < -DBL_MAX ? -INFINITY : (double)sum;
 }
 
-static double squared_error(const double *outputs, const double *targets, size_t count) {
-  long double sum = 0;
-  for (size_t i = 0; i < count; i++) {
-    double miss = targets[i] - outputs[i];
-    sum += 0.5 * (miss * miss);
+/* Writes the error of `count` elements, from element `first` on. False if stopped. */
+static bool find_terms(const nn_exact_pass *pass, size_t first, size_t count, double *terms) {
+  const nn_problem *problem = pass->forward.problem;
+  const double *o = pass->outputs + first, *y = pass->targets + first;
+  switch (nn_problem_head(problem)->kind) {
+    case NN_HEAD_SQUARED:
+      for (size_t i = 0; i < count; i++) terms[i] = 0.5 * ((y[i] - o[i]) * (y[i] - o[i]));
+      break;
+    case NN_HEAD_LOGISTIC_CE:
+    case NN_HEAD_OTHER_CE:
+      /* The other of the two terms is 0 x a log, which neuralnet drops where the log is infinite.
+       */
+      for (size_t i = 0; i < count; i++) {
+        terms[i] = !(o[i] >= 0 && o[i] <= 1) ? NAN : y[i] == 1 ? o[i] : 1 - o[i];
+      }
+      for (size_t i = 0; i < count; i++) terms[i] = log(terms[i]);
+      for (size_t i = 0; i < count; i++) terms[i] = -terms[i];
+      break;
+    case NN_HEAD_SOFTMAX:
+      for (size_t i = 0; i < count; i++)
+        terms[i] = y[i] == 0 ? 0 : -y[i] * pass->log_outputs[first + i];
+      break;
+    case NN_HEAD_CUSTOM:
+      return problem->loss.apply(problem->loss.context, o, y, terms, NULL, problem->rows,
+                                 nn_output_count(problem->layout));
+    case NN_HEAD_COUNT:
+      break;
   }
-  return as_r_sum(sum);
-}
-
-/* An output of exactly 0 or 1 on its target gives 0 x log(0), which neuralnet drops. */
-static double cross_entropy(const double *outputs, const double *targets, size_t count) {
-  long double sum = 0;
-  for (size_t i = 0; i < count; i++) {
-    double o = outputs[i], y = targets[i];
-    if (!(o >= 0 && o <= 1)) return NAN;
-    /* The other of the two terms is 0 x a finite log. */
-    if (o != y) sum += -log(y == 1 ? o : 1 - o);
-  }
-  return as_r_sum(sum);
+  return true;
 }
 
 bool nn_exact_error(const nn_exact_pass *pass, double *error) {
   const nn_problem *problem = pass->forward.problem;
-  const nn_loss *loss = &problem->loss;
-  size_t columns = output_count(problem), count = problem->rows * columns;
-  if (loss->kind == NN_CUSTOM_LOSS) {
-    double *terms = pass->forward.scratch;
-    if (!loss->apply(loss->context, pass->outputs, pass->targets, terms, NULL, problem->rows,
-                     columns)) {
-      return false;
+  const size_t columns = nn_output_count(problem->layout), count = problem->rows * columns;
+  /* With a callback, the one block is the whole matrix. */
+  const size_t room = pass->forward.block_rows * columns;
+  double *terms = pass->forward.scratch;
+  long double sum = 0;
+  for (size_t first = 0, row = 0; first < count; first += room) {
+    size_t size = nn_min_size(room, count - first);
+    if (!find_terms(pass, first, size, terms)) return false;
+    for (size_t i = 0; problem->case_weights && i < size; i++, row = (row + 1) % problem->rows) {
+      terms[i] = problem->case_weights[row] == 0 ? 0 : terms[i] * problem->case_weights[row];
     }
-    long double sum = 0;
-    for (size_t i = 0; i < count; i++) sum += terms[i];
-    *error = as_r_sum(sum);
-    return true;
+    for (size_t i = 0; i < size; i++) sum += terms[i];
   }
-  *error =
-      (loss->kind == NN_SSE ? squared_error : cross_entropy)(pass->outputs, pass->targets, count);
+  *error = as_r_sum(sum);
   return true;
 }
 
 double nn_exact_worst_miss(const nn_exact_pass *pass) {
   const nn_problem *problem = pass->forward.problem;
   double worst = 0;
-  for (size_t i = 0; i < problem->rows * output_count(problem); i++) {
+  for (size_t i = 0; i < problem->rows * nn_output_count(problem->layout); i++) {
     worst = nn_max(worst, fabs(pass->outputs[i] - pass->targets[i]));
   }
   return worst;
 }
 
+static const double *block_targets(const nn_exact_pass *pass, size_t column) {
+  return pass->targets + column * pass->forward.problem->rows + pass->forward.first;
+}
+
+static void subtract_targets(const nn_exact_pass *pass, const double *outputs, double *misses) {
+  const size_t rows = pass->forward.rows;
+  for (size_t j = 0; j < nn_output_count(pass->forward.problem->layout); j++) {
+    pass->forward.algebra.kernel->subtract(outputs + j * rows, block_targets(pass, j),
+                                           misses + j * rows, rows);
+  }
+}
+
+static void cross_entropy_slopes(const nn_exact_pass *pass, const double *o, double *slopes) {
+  const size_t rows = pass->forward.rows;
+  for (size_t j = 0; j < nn_output_count(pass->forward.problem->layout); j++) {
+    const double *y = block_targets(pass, j);
+    for (size_t i = 0; i < rows; i++, o++) *slopes++ = (1 - y[i]) / (1 - *o) - y[i] / *o;
+  }
+}
+
 bool nn_exact_output_deltas(nn_exact_pass *pass) {
   const nn_forward *forward = &pass->forward;
   const nn_problem *problem = forward->problem;
-  const nn_loss *loss = &problem->loss;
-  size_t last = problem->layout->layer_count - 1, columns = output_count(problem);
-  double *outputs = nn_forward_outputs(forward, last);
-  /* On a logistic output, ce's delta o(1 - y) - y(1 - o) is exactly o - y, as y is 0 or 1. */
-  bool slopes_cancel = loss->kind == NN_CE && problem->output.kind == NN_LOGISTIC;
-  double *slopes = slopes_cancel ? outputs : forward->scratch;
-
-  if (loss->kind == NN_CUSTOM_LOSS &&
-      !loss->apply(loss->context, outputs, pass->targets, NULL, slopes, forward->rows, columns)) {
-    return false;
+  const size_t last = problem->layout->layer_count - 1, columns = nn_output_count(problem->layout);
+  double *outputs = nn_forward_outputs(forward, last), *slopes = forward->scratch;
+  switch (nn_problem_head(problem)->kind) {
+    case NN_HEAD_LOGISTIC_CE: /* neuralnet's o(1 - y) - y(1 - o) is exactly o - y, as y is 0 or 1 */
+    case NN_HEAD_SOFTMAX:
+      subtract_targets(pass, outputs, outputs);
+      slopes = NULL;
+      break;
+    case NN_HEAD_SQUARED:
+      subtract_targets(pass, outputs, slopes);
+      break;
+    case NN_HEAD_OTHER_CE:
+      cross_entropy_slopes(pass, outputs, slopes);
+      break;
+    case NN_HEAD_CUSTOM:
+      if (!problem->loss.apply(problem->loss.context, outputs, pass->targets, NULL, slopes,
+                               forward->rows, columns)) {
+        return false;
+      }
+      break;
+    case NN_HEAD_COUNT:
+      break;
   }
-  for (size_t j = 0; j < columns && loss->kind != NN_CUSTOM_LOSS; j++) {
-    const double *o = outputs + j * forward->rows;
-    const double *y = pass->targets + j * problem->rows + forward->first;
-    double *slope = slopes + j * forward->rows;
-    if (loss->kind == NN_SSE || slopes_cancel) {
-      forward->algebra.kernel->subtract(o, y, slope, forward->rows);
-    } else {
-      for (size_t i = 0; i < forward->rows; i++) slope[i] = (1 - y[i]) / (1 - o[i]) - y[i] / o[i];
+  if (slopes) nn_forward_times_slope(forward, last, slopes, outputs);
+  for (size_t j = 0; problem->case_weights && j < columns; j++) {
+    const double *weights = problem->case_weights + forward->first;
+    for (size_t i = 0; i < forward->rows; i++, outputs++) {
+      *outputs = weights[i] == 0 ? 0 : *outputs * weights[i];
     }
   }
-  if (!slopes_cancel) nn_forward_times_slope(forward, last, slopes, outputs);
   return true;
 }

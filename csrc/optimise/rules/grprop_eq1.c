@@ -16,6 +16,8 @@ const nn_rule nn_grprop_eq1 = {
     .name = "grprop",
     .options = nn_grprop_options,
     .option_count = NN_GRPROP_CORRECT, /* those before it */
+    .takes = NN_TAKES_ALL,
+    NN_RPROP_STATE,
     .init = nn_rprop_init,
     .update = update,
 };

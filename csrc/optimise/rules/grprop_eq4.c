@@ -5,11 +5,12 @@
 static double square(double gradient) { return gradient * gradient; }
 
 static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+  const nn_rprop_state *own = state->own;
   double others, delta = nn_rule_option(settings, NN_GRPROP_DELTA);
   size_t pivot = nn_grprop_prepare(state, settings, square, &others);
   double gradient = state->gradient[pivot];
-  for (size_t i = 0; i < state->count; i++) state->move[i] = -state->gradient[i] * state->rates[i];
-  if (nn_grprop_corrects(settings, -(others + state->rates[pivot] * square(gradient)))) {
+  for (size_t i = 0; i < state->count; i++) state->move[i] = -state->gradient[i] * own->rates[i];
+  if (nn_grprop_corrects(settings, -(others + own->rates[pivot] * square(gradient)))) {
     state->move[pivot] = -gradient * (-(others - delta) / square(gradient));
   }
   return NN_RUNNING;
@@ -19,6 +20,8 @@ const nn_rule nn_grprop_eq4 = {
     .name = "grprop-eq4",
     .options = nn_grprop_options,
     .option_count = NN_GRPROP_OPTION_COUNT,
+    .takes = NN_TAKES_ALL,
+    NN_RPROP_STATE,
     .init = nn_rprop_init,
     .update = update,
 };

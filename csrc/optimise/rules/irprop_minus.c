@@ -2,13 +2,20 @@
 #include "rule.h"
 
 static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
+  nn_rprop_state *own = state->own;
   NN_EACH_WEIGHT (i, state) {
-    double gradient = state->gradient[i], agreement = state->memory[i] * gradient;
-    state->rates[i] = nn_adapted_rate(state->rates[i], agreement, settings);
-    state->memory[i] = nn_if_negative(agreement, 0, gradient);
-    state->move[i] = -nn_sign(state->memory[i]) * state->rates[i];
+    double gradient = state->gradient[i], agreement = own->last_gradient[i] * gradient;
+    own->rates[i] = nn_adapted_rate(own->rates[i], agreement, settings);
+    own->last_gradient[i] = nn_if_negative(agreement, 0, gradient);
+    state->move[i] = -nn_sign(own->last_gradient[i]) * own->rates[i];
   }
   return NN_RUNNING;
 }
 
-const nn_rule nn_irprop_minus = {.name = "irprop-", .init = nn_rprop_init, .update = update};
+const nn_rule nn_irprop_minus = {
+    .name = "irprop-",
+    .takes = NN_TAKES_ALL,
+    NN_RPROP_STATE,
+    .init = nn_rprop_init,
+    .update = update,
+};

@@ -1,5 +1,4 @@
-/* Jacobs' adaptive rates, as Janet et al. modify them in "Shocking", Eq. 1 and 2. `memory` holds
- * the average gradient f. */
+/* Jacobs' adaptive rates, as Janet et al. modify them in "Shocking", Eq. 1 and 2. */
 #include "rule.h"
 
 const nn_option_range nn_jacobs_options[] = {
@@ -39,40 +38,42 @@ const nn_option_range nn_jacobs_options[] = {
                          .highest = INFINITY},
 };
 
-nn_status nn_jacobs_check(const nn_settings *settings, nn_message *message) {
-  if (settings->learningrate != 0) return NN_OK;
-  return nn_fail(message, NN_INVALID, "'learningrate' must be a positive number.");
-}
+static const nn_state_field fields[] = {NN_PER_WEIGHT(nn_jacobs_state, rates),
+                                        NN_PER_WEIGHT(nn_jacobs_state, average_gradient),
+                                        NN_SCALAR(nn_jacobs_state, first_rate), NN_END_OF_FIELDS};
 
 void nn_jacobs_init(nn_rule_state *state, const nn_settings *settings) {
+  nn_jacobs_state *own = state->own;
   /* The gradient is a sum over rows, so no one rate suits all data. Unless the user gives one, take
    * the rate that would move the steepest weight by 0.1. */
   double steepest = 1;
   for (size_t i = 0; i < state->count; i++) steepest = nn_max(steepest, fabs(state->gradient[i]));
-  state->is.first_rate = isnan(settings->learningrate) ? 0.1 / steepest : settings->learningrate;
-  state->is.last_shock = state->is.step;
+  own->first_rate = isnan(settings->learningrate) ? 0.1 / steepest : settings->learningrate;
   nn_jacobs_reset(state);
 }
 
 void nn_jacobs_reset(nn_rule_state *state) {
-  for (size_t i = 0; i < state->count; i++) state->rates[i] = state->is.first_rate;
+  nn_jacobs_state *own = state->own;
+  for (size_t i = 0; i < state->count; i++) own->rates[i] = own->first_rate;
 }
 
 void nn_jacobs_adapt(nn_rule_state *state, const nn_settings *settings) {
+  nn_jacobs_state *own = state->own;
   const double max_rate = nn_rule_option(settings, NN_JACOBS_MAX_RATE);
   const double kappa = nn_rule_option(settings, NN_JACOBS_KAPPA);
   const double phi = nn_rule_option(settings, NN_JACOBS_PHI);
   NN_EACH_WEIGHT (i, state) {
-    double growth = state->rates[i] < max_rate ? kappa : 1;
-    state->rates[i] *= nn_if_positive(state->gradient[i] * state->memory[i], growth, phi);
+    double growth = own->rates[i] < max_rate ? kappa : 1;
+    own->rates[i] *= nn_if_positive(state->gradient[i] * own->average_gradient[i], growth, phi);
   }
 }
 
 void nn_jacobs_step(nn_rule_state *state, const nn_settings *settings) {
+  nn_jacobs_state *own = state->own;
   const double theta = nn_rule_option(settings, NN_JACOBS_THETA);
   NN_EACH_WEIGHT (i, state) {
-    state->memory[i] = theta * state->memory[i] + (1 - theta) * state->gradient[i];
-    state->move[i] = -state->rates[i] * state->gradient[i];
+    own->average_gradient[i] = theta * own->average_gradient[i] + (1 - theta) * state->gradient[i];
+    state->move[i] = -own->rates[i] * state->gradient[i];
   }
 }
 
@@ -86,7 +87,9 @@ const nn_rule nn_jacobs = {
     .name = "jacobs",
     .options = nn_jacobs_options,
     .option_count = NN_SHOCKING_MRI, /* those before it */
-    .check = nn_jacobs_check,
+    .takes = NN_TAKES_RATE,
+    .state_size = sizeof(nn_jacobs_state),
+    .fields = fields,
     .init = nn_jacobs_init,
     .update = update,
 };

@@ -18,8 +18,8 @@ const nn_option_range nn_grprop_options[] = {
                                       .choices = {"always", "needed"}}},
 };
 
-size_t nn_pivot(const nn_rule_state *state, nn_pivot_kind kind) {
-  const double *keys = kind == NN_PIVOT_SAG ? state->gradient : state->rates;
+size_t nn_pivot(const nn_rule_state *state, const double *rates, nn_pivot_kind kind) {
+  const double *keys = kind == NN_PIVOT_SAG ? state->gradient : rates;
   size_t pivot = 0;
   while (state->gradient[pivot] == 0) pivot++;
   double smallest = fabs(keys[pivot]);
@@ -31,11 +31,13 @@ size_t nn_pivot(const nn_rule_state *state, nn_pivot_kind kind) {
 
 size_t nn_grprop_prepare(nn_rule_state *state, const nn_settings *settings, double (*term)(double),
                          double *others) {
+  const nn_rprop_state *own = state->own;
   nn_rprop_adapt(state, settings);
-  size_t pivot = nn_pivot(state, (nn_pivot_kind)nn_rule_option(settings, NN_GRPROP_PIVOT));
+  size_t pivot =
+      nn_pivot(state, own->rates, (nn_pivot_kind)nn_rule_option(settings, NN_GRPROP_PIVOT));
   double sum = 0;
   for (size_t i = 0; i < state->count; i++) {
-    if (i != pivot) sum += state->rates[i] * term(state->gradient[i]);
+    if (i != pivot) sum += own->rates[i] * term(state->gradient[i]);
   }
   *others = sum;
   return pivot;

@@ -5,21 +5,23 @@
 static const double DELTA = 1e-6;
 
 static nn_outcome update(nn_rule_state *state, const nn_settings *settings, nn_pivot_kind kind) {
+  const nn_rprop_state *own = state->own;
   nn_rprop_adapt(state, settings);
-  size_t pivot = nn_pivot(state, kind);
+  size_t pivot = nn_pivot(state, own->rates, kind);
   long double others = 0; /* as R's sum() */
   for (size_t i = 0; i < state->count; i++) {
-    if (i != pivot && state->gradient[i] != 0) others += state->rates[i] * state->gradient[i];
+    if (i != pivot && state->gradient[i] != 0) others += own->rates[i] * state->gradient[i];
   }
   double rate = -((double)others + DELTA) / state->gradient[pivot];
-  state->rates[pivot] = nn_min(settings->rate_max, nn_max(settings->rate_min, rate));
-  state->is.clamped_pivots += state->rates[pivot] != rate;
+  own->rates[pivot] = nn_min(settings->rate_max, nn_max(settings->rate_min, rate));
+  state->events.clamped_pivots += own->rates[pivot] != rate;
   nn_rprop_step(state);
   return NN_RUNNING;
 }
 
 static double coming_rate(const nn_rule_state *state, const nn_settings *settings, size_t i) {
-  return nn_adapted_rate(state->rates[i], state->memory[i] * state->gradient[i], settings);
+  const nn_rprop_state *own = state->own;
+  return nn_adapted_rate(own->rates[i], own->last_gradient[i] * state->gradient[i], settings);
 }
 
 /* Whether the pivot's rate lies beyond a limit for every gradient within the bound. */
@@ -41,7 +43,7 @@ static bool is_clamped(const nn_rule_state *state, const nn_settings *settings, 
 
 static bool sag_is_decided(const nn_rule_state *state, const nn_settings *settings,
                            const double *bound) {
-  size_t pivot = nn_pivot(state, NN_PIVOT_SAG);
+  size_t pivot = nn_pivot(state, NULL, NN_PIVOT_SAG);
   double ceiling = fabs(state->gradient[pivot]) + bound[pivot];
   for (size_t i = 0; i < state->count; i++) {
     double gradient = fabs(state->gradient[i]);
@@ -53,19 +55,20 @@ static bool sag_is_decided(const nn_rule_state *state, const nn_settings *settin
 static bool slr_is_decided(const nn_rule_state *state, const nn_settings *settings,
                            const double *bound) {
   /* These rules never read their last move, so it can hold the rates to come. */
-  nn_rule_state coming = *state;
-  coming.rates = state->move;
-  for (size_t i = 0; i < state->count; i++) coming.rates[i] = coming_rate(state, settings, i);
-  return is_clamped(state, settings, bound, nn_pivot(&coming, NN_PIVOT_SLR));
+  double *coming = state->move;
+  for (size_t i = 0; i < state->count; i++) coming[i] = coming_rate(state, settings, i);
+  return is_clamped(state, settings, bound, nn_pivot(state, coming, NN_PIVOT_SLR));
 }
 
 /* The weight that keeps the run from converging has a rate that will not move it. */
-static bool is_stalled(const nn_rule_state *state, const nn_settings *settings) {
+static nn_cause diagnose(const nn_rule_state *state, const nn_settings *settings) {
+  const nn_rprop_state *own = state->own;
   size_t steepest = 0;
   for (size_t i = 1; i < state->count; i++) {
     if (fabs(state->gradient[i]) > fabs(state->gradient[steepest])) steepest = i;
   }
-  return state->is.step > 1 && state->rates[steepest] <= 10 * settings->rate_min;
+  return state->step > 1 && own->rates[steepest] <= 10 * settings->rate_min ? NN_STALLED
+                                                                            : NN_NO_CAUSE;
 }
 
 static nn_outcome sag_update(nn_rule_state *state, const nn_settings *settings) {
@@ -80,18 +83,22 @@ const nn_rule nn_sag = {
     .name = "sag",
     .in_neuralnet = true,
     .reads = NN_READS_PRODUCTS,
+    .takes = NN_TAKES_LIMITS_AND_FACTORS,
+    NN_RPROP_STATE,
     .init = nn_rprop_init,
     .update = sag_update,
     .is_decided = sag_is_decided,
-    .is_stalled = is_stalled,
+    .diagnose = diagnose,
 };
 
 const nn_rule nn_slr = {
     .name = "slr",
     .in_neuralnet = true,
     .reads = NN_READS_PRODUCTS,
+    .takes = NN_TAKES_LIMITS_AND_FACTORS,
+    NN_RPROP_STATE,
     .init = nn_rprop_init,
     .update = slr_update,
     .is_decided = slr_is_decided,
-    .is_stalled = is_stalled,
+    .diagnose = diagnose,
 };
