@@ -1,6 +1,5 @@
 """How data becomes a network's inputs, and how its outputs become classes."""
 
-import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +9,9 @@ import numpy as np
 
 from .._native.core import Floats
 from .._native.table import Matrix
-from .._support.arguments import listing
 from .data import SECONDS_A_DAY, Data, Kind, Values, few_numbers
 from .labels import MISSING, Labels
+from .matching import as_rows, match_columns
 from .trees import Column, Evaluator, Factor, Tree
 
 if TYPE_CHECKING:
@@ -41,6 +40,10 @@ class Coding:
         return cls(tuple(names), tuple(map(Column, names)), dict.fromkeys(names, "number"))
 
     @cached_property
+    def _sources(self) -> tuple[str, ...]:
+        return tuple(self.columns)
+
+    @cached_property
     def _is_plain(self) -> bool:
         return self.inputs == tuple(map(Column, self.columns)) and all(
             kind == "number" for kind in self.columns.values()
@@ -49,13 +52,13 @@ class Coding:
     def apply(self, newdata: object) -> Matrix:
         """Give the inputs for new data, without copying what is right as it is."""
         if getattr(newdata, "ndim", 0) != 2:
-            newdata = self._as_rows(newdata)
+            newdata = as_rows(newdata, self._sources)
         if self._is_plain and (matrix := self._shortcut(newdata)) is not None:
             return matrix
         data = Data("newdata", newdata)
-        positions = self._locate(data)
+        positions = match_columns(data, self._sources)
         if self._is_plain and data.holds_numbers:
-            return np.asarray(data.matrix, np.float64)
+            return data.matrix.astype(np.float64, copy=False)  # type: ignore[no-any-return]
         columns = {
             name: _conform(name, data.read(position), kind)
             for (name, kind), position in zip(self.columns.items(), positions, strict=True)
@@ -70,51 +73,24 @@ class Coding:
             return newdata if fits else None
         return few_numbers(newdata, self.columns)
 
-    def _locate(self, data: Data) -> Sequence[int]:
-        names = list(self.columns)
-        if data.frame is not None and any(name in data for name in names):
-            return data.locate(names)
-        if data.width != len(names):
-            raise ValueError(
-                f"'newdata' has {data.width} columns, and none is named as a predictor. "
-                f"The model needs {len(names)}: {listing(names)}."
-            )
-        return range(data.width)
 
-    def _as_rows(self, newdata: Any) -> Any:
-        """A vector is one row, unless it is the one column that the model reads."""
-        is_row = len(self.columns) > 1
-        if isinstance(newdata, (list, tuple)):
-            return [newdata] if is_row and newdata and np.isscalar(newdata[0]) else newdata
-        if isinstance(newdata, np.ndarray):
-            is_vector = newdata.ndim == 1 and not newdata.dtype.names
-            return newdata[None, :] if is_row and is_vector else newdata
-        if hasattr(newdata, "iloc"):  # a series
-            labels = newdata.index
-            if not is_row and next(iter(self.columns)) not in labels:
-                return newdata
-            if labels.is_unique:
-                return dict(zip(labels.tolist(), newdata.tolist(), strict=True))
-            return newdata.to_frame().T
-        return [newdata] if isinstance(newdata, (numbers.Real, str)) else newdata
-
-
-def _conform(name: str, values: Values, kind: Kind) -> Floats | Labels:
+def _conform(name: str, values: Values, kind: Kind) -> Values:
     """Read a new column as training read the one of its name."""
-    found, content = values
+    found, content, exact = values
     if found == kind or (found, kind) == ("logical", "number"):
-        return content
+        return values
     if isinstance(content, Labels):
-        if kind == "number" and content.from_numbers:
-            return np.array([*map(float, content.levels), np.nan])[content.codes]
+        if kind == "number" and (content.from_numbers or not content.levels):
+            doubles = np.array([*map(float, content.levels), np.nan])[content.codes]
+            return Values(kind, doubles, content)
     elif kind == "category" and found in ("number", "logical"):
-        return Labels.of_numbers(content, found == "logical")
+        return Values(kind, exact or Labels.of_numbers(content, found == "logical"))
     elif (found, kind) == ("date", "naive"):
-        return content * SECONDS_A_DAY
+        return Values(kind, content * SECONDS_A_DAY)
     elif (found, kind) == ("naive", "date"):
-        return content / SECONDS_A_DAY
+        return Values(kind, content / SECONDS_A_DAY)
     elif np.isnan(content).all():
-        return content
+        return values
     raise TypeError(
         f"Column {name!r} of 'newdata' holds {_KIND_NAMES[found]}, but the model was trained on "
         f"{_KIND_NAMES[kind]} there."

@@ -8,12 +8,14 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._native.core import Floats
 from .._support.arguments import listing, wrong_type
-from .labels import Labels
+from .labels import LONG, MISSING, Codes, Labels
 
 Kind = Literal["number", "logical", "date", "datetime", "naive", "category"]
+Flags = NDArray[np.bool_]
 SECONDS_A_DAY = 86400
 
 _FEW_CELLS = 1000
@@ -24,6 +26,20 @@ _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 class Values(NamedTuple):
     kind: Kind
     content: Floats | Labels  # logicals are 0 and 1, dates days, and times seconds
+    exact: Labels | None = None  # of whole numbers that are too long for a double
+
+    def on(self, rows: Codes) -> "Values":
+        return Values(self.kind, self.content[rows], self.exact and self.exact[rows])
+
+    def gaps(self) -> Flags:
+        content = self.content
+        return content.codes == MISSING if isinstance(content, Labels) else np.isnan(content)
+
+    def clear(self, row: int) -> None:
+        if isinstance(self.content, Labels):
+            self.content.codes[row] = MISSING
+        else:
+            self.content[row] = np.nan
 
 
 class Data:
@@ -37,8 +53,12 @@ class Data:
 
     @property
     def holds_numbers(self) -> bool:
-        """Whether this is a plain numeric array, which needs no coding."""
+        """Whether this is a numeric array or sparse matrix, which needs no coding."""
         return self.matrix is not None and self.matrix.dtype.kind in "fiub"
+
+    @property
+    def is_sparse(self) -> bool:
+        return hasattr(self.matrix, "indptr")
 
     @property
     def index(self) -> Any:
@@ -71,15 +91,16 @@ class Data:
         return [positions[name] for name in wanted]
 
     def read(self, position: int) -> Values:
-        if self.matrix is not None:
+        if self.is_sparse:
+            column = self.matrix[:, [position]].toarray()[:, 0]
+        elif self.matrix is not None:
             column = self.matrix[:, position]
         else:
             column = self.frame.iloc[:, position].array
             if type(column).__name__ == "NumpyExtensionArray":
                 column = np.asarray(column)
         if isinstance(column, np.ndarray) and column.dtype.kind in "fiub":
-            kind: Kind = "logical" if column.dtype.kind == "b" else "number"
-            return Values(kind, column.astype(np.float64, copy=False))
+            return _numbers(column, column.astype(np.float64, copy=False), column.dtype.kind)
         return _read_with_pandas(column, f"Column {self.names[position]!r} of '{self.argument}'")
 
     def describe_row(self, row: int) -> str:
@@ -113,6 +134,8 @@ def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:
 def _frame_or_matrix(argument: str, data: Any) -> tuple[Any, Any]:
     if is_frame(data):
         return data, None
+    if hasattr(data, "tocsr"):
+        return None, _compressed_rows(argument, data)
     if type(data) is not np.ndarray or data.dtype.names:
         converted = _convert(argument, data)
         if not isinstance(converted, np.ndarray):
@@ -123,10 +146,30 @@ def _frame_or_matrix(argument: str, data: Any) -> tuple[Any, Any]:
     return None, data if data.ndim == 2 else data[:, None]
 
 
+def _compressed_rows(argument: str, data: Any) -> Any:
+    """Give a sparse matrix as the core reads it, sharing the user's memory if it is so already."""
+    from scipy.sparse import csr_array
+
+    if data.dtype.kind not in "fiub":
+        raise wrong_type(argument, "real numbers", data)
+    matrix = csr_array(data if data.ndim == 2 else data.reshape(-1, 1), dtype=np.float64)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def _by_name(row: Any) -> Any:
+    """Give a named tuple or a series as a mapping, and anything else as it is."""
+    if hasattr(row, "_asdict"):
+        return row._asdict()
+    return row.to_dict() if hasattr(row, "iloc") and row.index.is_unique else row
+
+
 def _convert(argument: str, data: Any) -> Any:
     """Turn whatever else holds a table into a plain array or a pandas frame."""
-    if hasattr(data, "toarray"):
-        raise TypeError(f"'{argument}' is sparse. Pass {argument}.toarray().")
+    if isinstance(data, (list, tuple)) and data and _by_name(data[0]) is not data[0]:
+        data = [*map(_by_name, data)]
     if hasattr(data, "to_pandas"):  # Polars and Arrow
         data = data.to_pandas()
     try:
@@ -146,6 +189,16 @@ def _convert(argument: str, data: Any) -> Any:
     return frame
 
 
+def _numbers(column: Any, doubles: Floats, kind: str) -> Values:
+    """`kind` is NumPy's letter for the column's own type."""
+    if kind in "iu" and (abs(doubles) >= LONG).any():
+        import pandas as pd
+
+        codes, distinct = pd.factorize(column, sort=True)
+        return Values("number", doubles, Labels.of(codes, distinct.tolist()))
+    return Values("logical" if kind == "b" else "number", doubles)
+
+
 def _read_with_pandas(column: Any, name: str) -> Values:
     import pandas as pd
 
@@ -159,8 +212,7 @@ def _read_with_pandas(column: Any, name: str) -> Values:
         series.dtype.kind
     ) or pd.api.types.infer_dtype(series.dropna() if series.dtype == object else series)
     if found in _NUMERIC or found == "boolean":
-        numbers = series.to_numpy(np.float64, na_value=np.nan)
-        return Values("logical" if found == "boolean" else "number", numbers)
+        return _numbers(series, series.to_numpy(np.float64, na_value=np.nan), found[0])
     if found in ("string", "unicode"):
         codes, distinct = pd.factorize(series)
         labels = Labels(codes, list(map(str, distinct)))

@@ -1,8 +1,9 @@
 """Categorical values, whose levels are text as R would print them."""
 
 import numbers
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from .._native.core import Floats
 
 Codes = NDArray[np.intp]
 MISSING = -1
+LONG = 1e15  # from here on a whole number has more than the 15 digits that R prints
 
 
 def label(value: Any) -> str:
@@ -24,7 +26,7 @@ def label(value: Any) -> str:
         return {np.inf: "Inf", -np.inf: "-Inf"}.get(number, "NaN")
     rounded = float(f"{number:.15g}")
     # The shorter notation wins, and the fixed one on a tie.
-    fixed = np.format_float_positional(rounded, trim="-")
+    fixed = np.format_float_positional(rounded, trim="-") if abs(number) < LONG else f"{number:.0f}"
     return min(fixed, np.format_float_scientific(rounded, trim="-"), key=len)
 
 
@@ -59,6 +61,9 @@ class Labels:
         distinct = distinct[~np.isnan(distinct)]
         return cls.of(codes, (distinct.astype(bool) if logical else distinct).tolist())
 
+    def __getitem__(self, rows: Codes) -> Self:
+        return replace(self, codes=self.codes[rows])
+
     def used(self) -> list[str]:
         counts = np.bincount(self.codes + 1, minlength=len(self.levels) + 1)[1:]
         return [level for level, count in zip(self.levels, counts, strict=True) if count]
@@ -68,7 +73,12 @@ class Labels:
         known = {level: position for position, level in enumerate(levels)}
         lookup = [known.get(level, len(levels)) for level in self.levels]
         if self.from_numbers and len(levels) in lookup:
-            by_number = {as_number(level): position for level, position in known.items()}
+            # A level that spells out more than 15 digits matches only those digits.
+            by_number = {
+                as_number(level): position
+                for level, position in known.items()
+                if not re.fullmatch(r"-?\d{16,}", level)
+            }
             lookup = [
                 known.get(level, by_number.get(as_number(level), len(levels)))
                 for level in self.levels

@@ -26,6 +26,7 @@ def to_plain(coding: Coding, response: Response) -> Plain:
             "function": call.function,
             "arguments": [argument(value) for value in call.arguments],
             "keywords": {key: argument(value) for key, value in call.keywords.items()},
+            "witness": call.witness,
         }
 
     def argument(value: object) -> Plain:
@@ -76,7 +77,9 @@ def from_plain(plain: Plain) -> tuple[Coding, Response]:
         if id(call) not in calls:
             arguments = tuple(map(argument, call["arguments"]))
             keywords = {key: argument(value) for key, value in call["keywords"].items()}
-            calls[id(call)] = PythonCall(call["name"], call["function"], arguments, keywords)
+            calls[id(call)] = PythonCall(
+                call["name"], call["function"], arguments, keywords, call.get("witness")
+            )
         return calls[id(call)]
 
     def argument(entry: Plain) -> object:

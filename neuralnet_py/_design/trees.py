@@ -1,15 +1,18 @@
 """Expressions as data: what computes a network's input from the columns. See docs/model-file.md."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from .._native import rmath as _rmath
+from .._native import rmath
 from .._native.core import Floats
 from .._support.arguments import listing
+from . import arithmetic
+from .data import Values
 from .labels import MISSING, Codes, Labels
 
 
@@ -40,14 +43,51 @@ class Call:
     arguments: tuple["Tree", ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class PythonCall:
     """A function outside the fixed list. Its arguments are trees, factors or plain values."""
 
     name: str
-    function: Callable[..., Any]
+    function: Callable[..., Any] | str  # formulaic's go by name, since some cannot be pickled
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
+    # Arguments and keywords on a few training rows, and what the user's function made of them.
+    witness: tuple[list[Any], dict[str, Any], Floats] | None = None
+
+    def __call__(self, arguments: list[Any], keywords: dict[str, Any], rows: int) -> Floats:
+        function = self.function
+        if isinstance(function, str):
+            function = find_function(function, {})
+        with np.errstate(all="ignore"):
+            result = function(*arguments, **keywords)
+        if isinstance(result, Mapping):  # formulaic's splines
+            result = np.column_stack(list(result.values()))
+        matrix = np.asarray(result)
+        if matrix.dtype.kind not in "fiub" or matrix.shape[:1] != (rows,):
+            raise ValueError(f"{self.name} must give numbers, one or more for each row.")
+        return matrix.astype(np.float64).reshape(rows, int(np.prod(matrix.shape[1:])))
+
+    def check_unchanged(self) -> None:
+        if self.witness is None:
+            return
+        arguments, keywords, before = copy.deepcopy(self.witness)
+        now = self(arguments, keywords, len(before))
+        if now.shape != before.shape or not np.allclose(now, before, 1e-9, 0, equal_nan=True):
+            raise ValueError(
+                f"{self.name} no longer gives what it gave in training. Restore the function and "
+                "the variables that it reads, or train again."
+            )
+
+
+def find_function(name: str, context: Mapping[str, Any]) -> Any:
+    """Look up a name such as "poly" or "np.cbrt" in the context, or among formulaic's."""
+    from formulaic.transforms import TRANSFORMS
+
+    known = {**TRANSFORMS, **context}
+    first, *attributes = name.split(".")
+    return known.get(name) or reduce(
+        lambda owner, attribute: getattr(owner, attribute, None), attributes, known.get(first)
+    )
 
 
 @dataclass(frozen=True)
@@ -103,9 +143,9 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("-", 1): np.negative,
     ("*", 2): np.multiply,
     ("/", 2): np.divide,
-    ("^", 2): _rmath.power,
-    ("%%", 2): _rmath.modulo,
-    ("%/%", 2): _rmath.quotient,
+    ("^", 2): arithmetic.power,
+    ("%%", 2): arithmetic.modulo,
+    ("%/%", 2): arithmetic.quotient,
     ("pmin", 2): np.minimum,
     ("pmax", 2): np.maximum,
     ("!", 1): _not,
@@ -119,8 +159,10 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("ceiling", 1): np.ceil,
     ("trunc", 1): np.trunc,
     ("round", 1): np.rint,
+    ("round", 2): arithmetic.round_to,
+    ("is.na", 1): lambda value: np.isnan(value) * 1.0,
     **{(name, 2): partial(_compare, test) for name, test in COMPARISONS.items()},
-    **{(name, 1): partial(_rmath.libm, name) for name in _rmath.LIBM},
+    **{(name, 1): partial(rmath.libm, name) for name in rmath.LIBM},
 }
 
 
@@ -128,45 +170,46 @@ class Evaluator:
     """Computes trees on one set of columns."""
 
     def __init__(
-        self, columns: Mapping[str, Floats | Labels], factors: Mapping[str, Factor], rows: int
+        self, columns: Mapping[str, Values], factors: Mapping[str, Factor], rows: int
     ) -> None:
-        self._columns, self._factors, self.rows = columns, factors, rows
+        self.columns, self._factors, self.rows = columns, factors, rows
         self._codes: dict[str, tuple[Codes, dict[str, int]]] = {}
-        self._python_results: dict[PythonCall, Floats] = {}
+        self.python_results: dict[PythonCall, Floats] = {}
+
+    def on(self, rows: Codes, names: Iterable[str]) -> "Evaluator":
+        """Give an evaluator that sees only a copy of some rows and columns."""
+        columns = {name: self.columns[name].on(rows) for name in names}
+        return Evaluator(columns, self._factors, len(rows))
 
     def numbers(self, tree: Tree) -> Floats:
         if isinstance(tree, Column):
-            value = self._columns[tree.name]
+            value = self.columns[tree.name].content
         else:
-            with np.errstate(all="ignore"):  # NaN and Inf are reported with their row, later
-                value = np.broadcast_to(self._evaluate(tree), self.rows)
+            value = np.broadcast_to(self._evaluate(tree), self.rows)
         assert not isinstance(value, Labels)
         return value
 
     def labels(self, tree: Tree) -> Labels:
-        value = self._evaluate(tree)
+        exact = isinstance(tree, Column) and self.columns[tree.name].exact
+        value = exact or self._evaluate(tree)
         if isinstance(value, Labels):
             return value
         return Labels.of_numbers(np.broadcast_to(value, self.rows), is_logical(tree))
 
     def python_result(self, call: PythonCall) -> Floats:
-        if call not in self._python_results:
-            arguments = map(self._python_argument, call.arguments)
-            keywords = {key: self._python_argument(value) for key, value in call.keywords.items()}
-            result = call.function(*arguments, **keywords)
-            if isinstance(result, Mapping):  # formulaic's splines
-                result = np.column_stack(list(result.values()))
-            matrix = np.asarray(result)
-            if matrix.dtype.kind not in "fiub" or matrix.shape[:1] != (self.rows,):
-                raise ValueError(f"{call.name} must give numbers, one or more for each row.")
-            shape = (self.rows, int(np.prod(matrix.shape[1:])))
-            self._python_results[call] = matrix.astype(np.float64).reshape(shape)
-        return self._python_results[call]
+        if call not in self.python_results:
+            call.check_unchanged()
+            self.python_results[call] = call(*self.python_arguments(call), self.rows)
+        return self.python_results[call]
 
-    def _python_argument(self, argument: Any) -> Any:
+    def python_arguments(self, call: PythonCall) -> tuple[list[Any], dict[str, Any]]:
+        keywords = {key: self._python_argument(call, value) for key, value in call.keywords.items()}
+        return [self._python_argument(call, value) for value in call.arguments], keywords
+
+    def _python_argument(self, call: PythonCall, argument: Any) -> Any:
         if isinstance(argument, Factor):  # as level numbers from 1, or NaN
-            numbers = np.array([*range(1, len(argument.levels) + 1), np.nan, np.nan])
-            return numbers[self.labels(argument.value).recode(argument.levels)]
+            codes = self._level_codes(call.name, argument)
+            return np.where(codes == MISSING, np.nan, codes + 1)
         if not isinstance(argument, Tree):
             return argument
         value = self._evaluate(argument)
@@ -177,7 +220,7 @@ class Evaluator:
     def _evaluate(self, tree: Tree) -> Any:
         match tree:
             case Column(name):
-                return self._columns[name]
+                return self.columns[name].content
             case Number(value):
                 return np.float64(value)
             case Text(value):
@@ -190,22 +233,26 @@ class Evaluator:
         values = [self._evaluate(argument) for argument in tree.arguments]
         if isinstance(values[0], Labels):
             values = _common_codes(*values)
-        return FUNCTIONS[tree.function, len(values)](*values)
+        with np.errstate(all="ignore"):  # NaN and Inf are reported with their row, later
+            return np.asarray(FUNCTIONS[tree.function, len(values)](*values))
 
     def _factor_codes(self, name: str) -> tuple[Codes, dict[str, int]]:
         if name not in self._codes:
             factor = self._factors[name]
-            labels = self.labels(factor.value)
-            codes = labels.recode(factor.levels)
-            unseen = np.flatnonzero(codes == len(factor.levels))
-            if len(unseen):
-                raise ValueError(
-                    f"{name} has the level {labels.levels[labels.codes[unseen[0]]]!r} in row "
-                    f"{unseen[0]}, which training did not see. "
-                    f"Its levels are {listing(factor.levels)}."
-                )
-            self._codes[name] = codes, {level: at for at, level in enumerate(factor.levels)}
+            positions = {level: at for at, level in enumerate(factor.levels)}
+            self._codes[name] = self._level_codes(name, factor), positions
         return self._codes[name]
+
+    def _level_codes(self, name: str, factor: Factor) -> Codes:
+        labels = self.labels(factor.value)
+        codes = labels.recode(factor.levels)
+        unseen = np.flatnonzero(codes == len(factor.levels))
+        if len(unseen):
+            raise ValueError(
+                f"{name} has the level {labels.levels[labels.codes[unseen[0]]]!r} in row "
+                f"{unseen[0]}, which training did not see. Its levels are {listing(factor.levels)}."
+            )
+        return codes
 
 
 def _common_codes(left: Labels, right: Labels) -> list[Floats]:
@@ -228,8 +275,12 @@ def nodes(trees: Iterable[object]) -> Iterator[object]:
             yield from nodes([*tree.call.arguments, *tree.call.keywords.values()])
 
 
+def columns_read(trees: Iterable[object]) -> Iterator[str]:
+    return (node.name for node in nodes(trees) if isinstance(node, Column))
+
+
 def is_logical(tree: Tree) -> bool:
-    return isinstance(tree, Call) and (tree.function in COMPARISONS or tree.function in "!&|")
+    return isinstance(tree, Call) and tree.function in (*COMPARISONS, *"!&|", "is.na")
 
 
 def is_labels(tree: Tree, kinds: Mapping[str, str]) -> bool:

@@ -22,16 +22,6 @@ def power(base: ArrayLike, exponent: ArrayLike) -> Floats:
     return result
 
 
-def modulo(left: Floats, right: Floats) -> Floats:
-    """R takes the remainder in long double, and then corrects it once."""
-    rest = left - np.floor(left / right) * np.asarray(right, np.longdouble)
-    return np.asarray(rest - np.floor(rest / right) * right, np.float64)
-
-
-def quotient(left: Floats, right: Floats) -> Floats:
-    return np.asarray(np.rint((left - modulo(left, right)) / right))
-
-
 def long_sum(values: ArrayLike) -> np.longdouble:
     """Add from first to last, column by column, in long double."""
     return np.longdouble(np.cumsum(np.ravel(values, "F"), dtype=np.longdouble)[-1])

@@ -59,7 +59,7 @@ def _column_as_r(column: "pd.Series[Any]") -> Any:
         return r_code()["factor_from_codes"](codes, as_r(np.array(levels)), column.cat.ordered)
     column = column.infer_objects()
     if column.dtype.kind == "M":
-        kind, numbers = Data("data", column.to_frame()).read(0)
+        kind, numbers, _ = Data("data", column.to_frame()).read(0)
         return rinterface().baseenv[".Date" if kind == "date" else ".POSIXct"](as_r(numbers))
     missing = column.isna().to_numpy()
     dtype = {"b": bool, "i": np.int64, "u": np.uint64, "f": np.float64}.get(column.dtype.kind)

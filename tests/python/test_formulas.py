@@ -76,6 +76,7 @@ def test_values_round_as_the_c_library_does(untrained, frame, term, expected):
         "I((a - mean(a)) / sd(a))",
         "poly(a, 2)",
         "bs(a, df = 4)",
+        "cr(a, df = 3)",
     ],
 )
 def test_what_a_term_learns_is_reused_on_new_data(untrained, frame, term):
@@ -224,8 +225,10 @@ def test_explosions_of_columns_are_refused(untrained):
     wide = pd.DataFrame(np.eye(2, 400)).add_prefix("x")
     with pytest.raises(ValueError, match="pairs of terms"):
         untrained("x0 ~ .^3", wide)
-    with pytest.raises(ValueError, match="id would take 19999 columns"):
-        untrained("y ~ id", {"y": np.zeros(20000), "id": np.arange(20000).astype(str) + "a"})
+    with pytest.raises(ValueError, match=r"id\) would take 19999 columns"):
+        untrained(
+            "y ~ factor(id)", {"y": np.zeros(20000), "id": np.arange(20000).astype(str) + "a"}
+        )
 
 
 @pytest.mark.parametrize("term", ["np.cumsum(a)", "I(2 * zscore(a))", "np.gradient(a)"])
@@ -233,3 +236,35 @@ def test_a_predictor_that_depends_on_other_rows_is_refused(frame, untrained, ter
     context = {"zscore": lambda values: (values - values.mean()) / values.std()}
     with pytest.raises(ValueError, match="cannot be computed from one row"):
         untrained(f"y ~ {term}", frame, context=context)
+
+
+@pytest.mark.parametrize("has_gap", [False, True])
+def test_a_function_that_fills_gaps_from_other_rows_is_refused(frame, untrained, has_gap):
+    context = {"impute": lambda x: np.where(np.isnan(x), np.nansum(x) / len(x), x)}
+    frame.loc[7, "a"] = np.nan if has_gap else 0.5
+    with pytest.raises(ValueError, match="cannot be computed from one row"):
+        untrained("y ~ impute(a)", frame, context=context)
+
+
+def test_a_function_that_has_changed_since_training_is_named(frame, untrained):
+    k = 2
+    fit = untrained("y ~ sc(a)", frame, context={"sc": lambda x: x / k})
+    assert (fit.predict(frame) == fit.predict()).all()
+    k = 3
+    with pytest.raises(ValueError, match=r"sc\(a\) no longer gives what it gave in training"):
+        fit.predict(frame)
+
+
+def test_the_model_file_refuses_a_spline_by_name(frame, untrained, tmp_path):
+    with pytest.raises(ValueError, match=r"cannot hold .*cr\(a, df = 3\)"):
+        untrained("y ~ cr(a, df=3)", frame).save(tmp_path / "model.json")
+
+
+def test_columns_taken_from_a_frame_are_shown_the_formula_to_write(frame, untrained):
+    with pytest.raises(ValueError, match=r"write y ~ a \+ `b c`\."):
+        untrained("d['y'] ~ d$a + d[\"b c\"]", frame)
+
+
+def test_level_numbers_refuse_an_unseen_level(frame, untrained):
+    with pytest.raises(ValueError, match="has the level 'new'"):
+        untrained("y ~ as.numeric(g)", frame).predict({"g": ["new"]})

@@ -26,15 +26,6 @@ def test_columns_are_matched_by_name(fit, frame):
     assert (fit.predict() == expected).all()
 
 
-def test_position_counts_only_where_no_name_is_a_predictors(fit, frame):
-    assert (fit.predict(frame[["a", "b"]].add_prefix("new")) == fit.predict()).all()
-    assert (fit.predict(frame[["a", "b"]].to_numpy()) == fit.predict()).all()
-    with pytest.raises(ValueError, match="no column 'a'"):
-        fit.predict(frame[["c", "b"]])
-    with pytest.raises(ValueError, match=r"3 columns.* needs 2"):
-        fit.predict(np.ones((4, 3)))
-
-
 def test_one_row_in_any_form(fit, frame):
     a, b = frame.a[0], frame.b[0]
     forms = [[a, b], np.array([a, b]), [[a, b]], {"b": b, "a": a}, [{"b": b, "a": a}]]

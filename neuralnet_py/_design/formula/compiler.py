@@ -1,6 +1,6 @@
 """Turning a formula's variables into trees, with what they learn from the training data fixed."""
 
-import dataclasses
+import copy
 import inspect
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._native import rmath as _rmath
+from ..._native import rmath
 from ..._native.core import Floats
-from ..data import Data, Kind
-from ..labels import Labels, label
+from ..data import Data, Kind, Values
+from ..labels import Codes, label
 from ..trees import (
     FUNCTIONS,
     Call,
@@ -24,6 +24,7 @@ from ..trees import (
     PythonResult,
     Text,
     Tree,
+    find_function,
     is_labels,
     is_logical,
 )
@@ -32,10 +33,10 @@ from .syntax import Apply, Literal, Name, Syntax, deparse
 _CONSTANTS = {"pi": math.pi, "Inf": math.inf, "None": None}
 _CONSTANTS |= {"T": True, "F": False, "True": True, "False": False}
 _SUMMARIES: dict[str, Callable[[Floats], Any]] = {
-    "mean": _rmath.mean,
-    "var": _rmath.variance,
-    "sd": lambda values: np.sqrt(_rmath.variance(values)),
-    "sum": _rmath.long_sum,
+    "mean": rmath.mean,
+    "var": rmath.variance,
+    "sd": lambda values: np.sqrt(rmath.variance(values)),
+    "sum": rmath.long_sum,
     "median": np.median,
     "min": np.min,
     "max": np.max,
@@ -78,22 +79,20 @@ class Compiler:
         self.data, self._context = data, context
         self.kinds: dict[str, Kind] = {}
         self.factors: dict[str, Factor] = {}
-        self._columns: dict[str, Floats | Labels] = {}
+        self.kept: Codes | None = None  # the rows in use, unless that is all
+        self._columns: dict[str, Values] = {}
         self.evaluator = Evaluator(self._columns, self.factors, data.rows)
 
     def release(self) -> None:
         """Let go of the columns, many of which are converted copies."""
         self._columns.clear()
 
-    def on_row(self, row: int) -> Evaluator:
-        """Give an evaluator that sees one row alone, as prediction may."""
-        columns = {
-            name: dataclasses.replace(values, codes=values.codes[[row]])
-            if isinstance(values, Labels)
-            else values[[row]]
-            for name, values in self._columns.items()
-        }
-        return Evaluator(columns, self.factors, 1)
+    def keep(self, rows: Codes) -> None:
+        """Leave the other rows out, once every variable has been compiled."""
+        self.kept, results = rows, self.evaluator.python_results
+        self._columns = {name: values.on(rows) for name, values in self._columns.items()}
+        self.evaluator = Evaluator(self._columns, self.factors, len(rows))
+        self.evaluator.python_results = {call: result[rows] for call, result in results.items()}
 
     def _knows(self, name: str) -> bool:
         return name in self.data or name in self._context or name in _CONSTANTS
@@ -113,7 +112,8 @@ class Compiler:
     def _column(self, name: str) -> Variable:
         if name not in self.kinds:
             (position,) = self.data.locate([name])
-            self.kinds[name], self._columns[name] = self.data.read(position)
+            self._columns[name] = self.data.read(position)
+            self.kinds[name] = self._columns[name].kind
         return Variable(self.kinds[name], (Column(name),))
 
     def _is_constant(self, syntax: Syntax) -> bool:
@@ -175,11 +175,14 @@ class Compiler:
             except TypeError as error:
                 raise _refusal(syntax, str(error)) from None
             return _SPECIAL[function](self, *arguments, **keywords)
+        if function in _SUMMARIES and len(arguments) == 1 and {*dict(syntax.keywords)} <= {"na.rm"}:
+            values = self.evaluator.numbers(self._numeric(arguments[0]))
+            omits = any(self._constant(value) for _, value in syntax.keywords)
+            return _number(Number(_summary(_SUMMARIES[function], values, omits)))
         if not syntax.keywords:
-            if function in _SUMMARIES and len(arguments) == 1:
-                values = self.evaluator.numbers(self._numeric(arguments[0]))
-                with np.errstate(all="ignore"):
-                    return _number(Number(float(_SUMMARIES[function](values))))
+            if function in ("pmin", "pmax") and arguments:
+                trees = map(self._numeric, arguments)
+                return _number(reduce(lambda left, right: _call(function, left, right), trees))
             if function in ("==", "!="):
                 return _number(self._equality(function, *arguments))
             if (function, len(arguments)) in FUNCTIONS:
@@ -227,7 +230,14 @@ class Compiler:
         if not values:
             raise _refusal(table, "%in% needs at least one value")
         tests = [self._equality("==", x, Literal(value)) for value in values]
-        return _number(_either(tests))
+        return _number(_call("&", _either(tests), _call("!", self._is_missing(x).trees[0])))
+
+    def _is_missing(self, x: Syntax) -> Variable:
+        tree = self._single(x)[1]
+        return _number(_call("is.na", _call("==", tree, tree)))  # which serves for labels too
+
+    def _round(self, x: Syntax, digits: Syntax | None = None) -> Variable:
+        return _number(_call("round", *map(self._numeric, [x] if digits is None else [x, digits])))
 
     def _factor(self, x: Syntax, levels: Syntax | None = None) -> Variable:
         kind, tree = self._single(x)
@@ -249,11 +259,11 @@ class Compiler:
         self, x: Syntax, center: Syntax | None = None, scale: Syntax | None = None
     ) -> Variable:
         tree = self._numeric(x)
-        steps = ("-", center, _rmath.column_mean), ("/", scale, _rmath.root_mean_square)
+        steps = ("-", center, rmath.column_mean), ("/", scale, rmath.root_mean_square)
         for operator, argument, estimate in steps:
             value = True if argument is None else self._constant(argument)
             if value is True:
-                value = estimate(self.evaluator.numbers(tree))
+                value = _summary(estimate, self.evaluator.numbers(tree), omits_gaps=True)
             if not isinstance(value, (int, float, np.number)):
                 raise _refusal(Literal(value), "scale() takes TRUE, FALSE or one number")
             if value is not False:
@@ -265,33 +275,27 @@ class Compiler:
 
     def _python_call(self, syntax: Apply) -> Variable:
         """Call a function of the context, or one of formulaic's transforms."""
-        function = self._find_function(syntax)
-        arguments = tuple(map(self._python_argument, syntax.arguments))
-        keywords = {key: self._python_argument(value) for key, value in syntax.keywords}
-        if getattr(function, "__is_stateful_transform__", False):
-            keywords["_state"] = {}  # filled by the first call, and reused on new data
-        call = PythonCall(deparse(syntax), function, arguments, keywords)
-        width = self.evaluator.python_result(call).shape[1]
-        return Variable("number", tuple(PythonResult(call, j) for j in range(width)))
-
-    def _python_argument(self, syntax: Syntax) -> Any:
-        return self._constant(syntax) if self._is_constant(syntax) else self._single(syntax)[1]
-
-    def _find_function(self, syntax: Apply) -> Callable[..., Any]:
-        from formulaic.transforms import TRANSFORMS
-
-        known = {**TRANSFORMS, **self._context}
-        first, *attributes = syntax.function.split(".")
-        function: Any = known.get(syntax.function) or reduce(
-            lambda owner, name: getattr(owner, name, None), attributes, known.get(first)
-        )
+        function = find_function(syntax.function, self._context)
         if not callable(function):
             raise _refusal(
                 syntax,
                 f"there is no function {syntax.function!r} for these arguments. Pass your own as "
                 f"context={{{syntax.function!r}: function}}",
             )
-        return function  # type: ignore[no-any-return]
+        arguments = tuple(map(self._python_argument, syntax.arguments))
+        keywords = {key: self._python_argument(value) for key, value in syntax.keywords}
+        if inspect.isfunction(function) and "_state" in _parameters(function):
+            keywords["_state"] = {}  # filled by the first call, and reused on new data
+        if self._context.keys().isdisjoint([syntax.function, syntax.function.partition(".")[0]]):
+            function = syntax.function
+        call = PythonCall(deparse(syntax), function, arguments, keywords)
+        width = self.evaluator.python_result(call).shape[1]
+        return Variable("number", tuple(PythonResult(call, j) for j in range(width)))
+
+    def _python_argument(self, syntax: Syntax) -> Any:
+        if self._is_constant(syntax):
+            return copy.copy(self._constant(syntax))
+        return self._single(syntax)[1]
 
 
 _SPECIAL: dict[str, Callable[..., Variable]] = {
@@ -300,11 +304,24 @@ _SPECIAL: dict[str, Callable[..., Variable]] = {
     "as.numeric": Compiler._as_numeric,
     "as.integer": Compiler._as_integer,
     "%in%": Compiler._among,
+    "is.na": Compiler._is_missing,
+    "round": Compiler._round,
     "factor": Compiler._factor,
     "log": Compiler._log,
     "scale": Compiler._scale,
     "center": Compiler._center,
 }
+
+
+def _parameters(function: Callable[..., Any]) -> Mapping[str, object]:
+    return inspect.signature(function, follow_wrapped=False).parameters
+
+
+def _summary(function: Callable[[Floats], Any], values: Floats, omits_gaps: bool) -> float:
+    if omits_gaps:
+        values = values[~np.isnan(values)]
+    with np.errstate(all="ignore"):
+        return float(function(values)) if len(values) else math.nan
 
 
 def _either(tests: list[Tree]) -> Tree:

@@ -44,6 +44,7 @@ _TOKEN = re.compile(
   | (?P<end>\Z))""",
     re.VERBOSE | re.DOTALL,
 )
+_FRAME_COLUMN = re.compile(rf"""{_NAME}(?:\$|\[+(["'])(.*?)\1\]+)""")  # d$a or d["a"]
 _BINARY = {
     "|": 1,
     "&": 2,
@@ -150,11 +151,20 @@ class _Parser:
     def _error(self, expected: str) -> ValueError:
         kind, text, position = self._tokens[-1]
         found = "its end" if kind == "end" else repr(text)
+        if (
+            text in ("$", "[")
+            and (bare := _FRAME_COLUMN.sub(_bare, self._formula)) != self._formula
+        ):
+            return ValueError(f"Name the columns alone in 'formula': write {bare}.")
         before = self._formula[max(0, position - 30) : position]
         return ValueError(
             f"'formula' needs {expected} after {before!r}, but has {found}. Write it as "
             "'response ~ predictors', with `backticks` around names that hold spaces or symbols."
         )
+
+
+def _bare(column: re.Match[str]) -> str:
+    return quote(column[2]) if column[2] else ""
 
 
 def quote(name: str) -> str:

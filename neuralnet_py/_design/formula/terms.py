@@ -1,8 +1,7 @@
 """Expanding a formula into its responses and terms, in R's order."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, lru_cache
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from .syntax import Apply, Literal, Name, Syntax, deparse, parse
 
@@ -123,21 +122,11 @@ def _term(numbers: Iterable[int]) -> tuple[int, ...]:
 
 
 def _combine(operator: str, left: _Terms, right: _Terms) -> _Terms:
-    """Cross or nest two sets of terms. Formulas that only add never pay for importing formulaic."""
-    from formulaic.parser.types import Factor, OrderedSet, Term
-
+    """Cross or nest two sets of terms."""
     if not left or not right:
         raise ValueError(f"In 'formula', {operator!r} needs predictors on both sides.")
     if len(left) * len(right) > MAX_TERMS:
         raise ValueError(f"'formula' crosses more than {MAX_TERMS} pairs of terms.")
-    sides = (OrderedSet(Term(Factor(str(n)) for n in t) for t in side) for side in (left, right))
-    combined = _operator(operator)(*sides)
-    return dict.fromkeys(_term(int(factor.expr) for factor in term.factors) for term in combined)
-
-
-@cache
-def _operator(symbol: str) -> Callable[..., Any]:
-    from formulaic.parser import DefaultOperatorResolver
-
-    (operator,) = DefaultOperatorResolver().operator_table[symbol]
-    return operator.to_terms  # type: ignore[no-any-return]
+    outer = [_term(n for term in left for n in term)] if operator == "/" else left
+    crossed = dict.fromkeys(_term(one + other) for one in outer for other in right)
+    return {":": {}, "/": left, "*": left | right}[operator] | crossed
