@@ -57,6 +57,11 @@ def recording(objective):
     return noting, points
 
 
+def with_rate(algorithm):
+    """Keywords that every algorithm accepts: backprop needs a rate, and lbfgs has none."""
+    return {"algorithm": algorithm, "learningrate": None if algorithm == "lbfgs" else 0.01}
+
+
 def classification(seed, rows=60):
     generator = np.random.default_rng(seed)
     x = generator.normal(size=(rows, 3))

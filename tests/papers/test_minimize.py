@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from objectives import bowl, recording, wavy_bowl
+from objectives import bowl, recording, wavy_bowl, with_rate
 from scipy import optimize
 
 from neuralnet_py import algorithms, minimize, train
@@ -44,7 +44,7 @@ def test_it_takes_the_steps_that_train_takes(algorithm):
 
 @pytest.mark.parametrize("algorithm", algorithms())
 def test_scipy_gets_the_result_of_a_direct_call(algorithm):
-    objective, options = wavy_bowl(1, 3), {"algorithm": algorithm, "learningrate": 0.01}
+    objective, options = wavy_bowl(1, 3), with_rate(algorithm)
     direct = minimize(objective, [1, 2, 3], threshold=1e-3, stepmax=31, **options)
     for fun, jac in [(objective, True), (lambda x: objective(x)[0], lambda x: objective(x)[1])]:
         result = optimize.minimize(

@@ -19,15 +19,17 @@ def draw_case(algorithm, seed):
 
     size = pick(1, 2, 3, 7, 19)
     is_adaptive = algorithm in ("jacobs", "shocking")
-    settings = transcriptions.Settings(
-        threshold=pick(0.01, 1e-7),
-        stepmax=300,
-        rate_min=pick(1e-10, 1e-6, 0.01),
-        rate_max=pick(0.05, 0.1, 50),
-        minus=pick(0.5, 0.3),
-        plus=pick(1.2, 1.7),
-        learningrate=pick(1e-4, 0.003, 0.02) if is_adaptive else None,
-    )
+    if is_adaptive:
+        rates = {"learningrate": pick(1e-4, 0.003, 0.02)}
+    else:
+        rates = {
+            "learningrate": pick(None, None, 0.02),
+            "rate_min": pick(1e-10, 1e-6, 0.01),
+            "rate_max": pick(0.05, 0.1, 50),
+            "minus": pick(0.5, 0.3),
+            "plus": pick(1.2, 1.7),
+        }
+    settings = transcriptions.Settings(threshold=pick(0.01, 1e-7), stepmax=300, **rates)
     control = {}
     if algorithm.startswith("grprop"):
         control = {"pivot": pick("sag", "slr"), "delta": pick(1e-6, 1e-3, 0.05)}
@@ -65,7 +67,8 @@ def run_core(algorithm, objective, start, settings, control, **arguments):
 
 def test_every_rule_that_neuralnet_lacks_is_transcribed():
     neuralnets = {"rprop+", "rprop-", "sag", "slr", "backprop"}
-    assert set(transcriptions.RULES) == set(algorithms()) - neuralnets
+    # Another order of sums rounds L-BFGS differently, so test_lbfgs.py checks it in other ways.
+    assert {*transcriptions.RULES, "lbfgs"} == set(algorithms()) - neuralnets
 
 
 @pytest.mark.parametrize("algorithm", transcriptions.RULES)

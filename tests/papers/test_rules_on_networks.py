@@ -12,7 +12,7 @@ from neuralnet_py import minimize, train
 pytestmark = pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
 
 
-@pytest.mark.parametrize("algorithm", RULES)
+@pytest.mark.parametrize("algorithm", [*RULES, "lbfgs"])
 def test_a_network_steps_as_minimize_does_on_its_error(algorithm):
     x, y = classification(1)
     inputs = np.column_stack([np.ones(len(x)), x])
@@ -28,7 +28,7 @@ def test_a_network_steps_as_minimize_does_on_its_error(algorithm):
     np.testing.assert_allclose(run.flat_weights, expected, rtol=1e-6)
 
 
-@pytest.mark.parametrize("algorithm", RULES)
+@pytest.mark.parametrize("algorithm", [*RULES, "lbfgs"])
 def test_excluded_weights_stay_fixed_while_the_others_move(algorithm):
     (run,) = train(
         *classification(2),
@@ -45,7 +45,7 @@ def test_excluded_weights_stay_fixed_while_the_others_move(algorithm):
     assert np.flatnonzero(np.ptp(history, axis=0) == 0).tolist() == [1, 6, 9]
 
 
-@pytest.mark.parametrize("algorithm", RULES)
+@pytest.mark.parametrize("algorithm", [*RULES, "lbfgs"])
 def test_the_number_of_threads_changes_no_byte(algorithm):
     options = {"algorithm": algorithm, "rep": 3, "stepmax": 200, "seed": 1}
     one, two = (train(*classification(3, 900), 5, threads=n, **options).runs for n in (1, 2))
@@ -70,6 +70,7 @@ def test_the_number_of_threads_changes_no_byte(algorithm):
         ("jacobs", "phi", 2),
         ("jacobs", "max_rate", 0),
         ("jacobs", "tolerance", -0.1),
+        ("lbfgs", "pairs", 0.5),
         ("shocking", "mri", -1),
         ("shocking", "mrs", -1),
         ("shocking", "mrs", "steep"),
@@ -78,6 +79,27 @@ def test_the_number_of_threads_changes_no_byte(algorithm):
 def test_a_wrong_option_is_refused_by_name(algorithm, name, value):
     with pytest.raises(ValueError, match=name):
         train(*classification(0), algorithm=algorithm, control={name: value})
+
+
+@pytest.mark.parametrize("algorithm", [*RULES, "lbfgs"])
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("learningrate", 0.02),
+        ("learningrate_limit", (1e-6, 0.03)),
+        ("learningrate_factor", (0.2, 1.1)),
+    ],
+)
+def test_every_argument_takes_effect_or_is_refused(algorithm, name, value):
+    def weights(**arguments):
+        fit = train(*classification(0), 2, algorithm=algorithm, stepmax=30, seed=1, **arguments)
+        return fit.runs[0].flat_weights.tolist()
+
+    if algorithm == "lbfgs" or (algorithm in ("jacobs", "shocking") and name != "learningrate"):
+        with pytest.raises(ValueError, match=name):
+            weights(**{name: value})
+    else:
+        assert weights(**{name: value}) != weights()
 
 
 @pytest.mark.parametrize("algorithm", ["jacobs", "shocking"])

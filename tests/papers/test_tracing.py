@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from objectives import classification, recording, wavy_bowl
+from objectives import classification, recording, wavy_bowl, with_rate
 
 from neuralnet_py import ConvergenceWarning, algorithms, minimize, train
 from neuralnet_py.reproduce.training import is_accepted
@@ -23,11 +23,10 @@ def test_tracing_changes_no_result(algorithm):
         (run,) = train(
             *classification(4),
             (4, 2),
-            algorithm=algorithm,
-            learningrate=0.01,
             linear_output=False,
             stepmax=500,
             seed=2,
+            **with_rate(algorithm),
             **arguments,
         ).runs
         numbers = [run.steps, run.error, run.reached_threshold, *run.flat_weights]
@@ -43,7 +42,7 @@ def test_tracing_changes_no_result(algorithm):
 def test_each_row_describes_the_point_that_was_evaluated(algorithm):
     objective = wavy_bowl(5, 3)
     noting, points = recording(objective)
-    result = minimize(noting, [1, 2, 3], algorithm, learningrate=0.01, stepmax=20, trace="weights")
+    result = minimize(noting, [1, 2, 3], stepmax=20, trace="weights", **with_rate(algorithm))
     errors, gradients = zip(*map(objective, points), strict=True)
     trace = result.trace
     assert list(trace.columns) == [*COLUMNS, "x1", "x2", "x3"]

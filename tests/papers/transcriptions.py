@@ -8,8 +8,6 @@ import math
 from dataclasses import dataclass
 from functools import partial
 
-FIRST_RATE = 0.1
-
 
 @dataclass(frozen=True)
 class Settings:
@@ -32,6 +30,10 @@ def add_in_order(terms):
     for term in terms:
         total += term
     return total
+
+
+def first_rate(settings):
+    return settings.learningrate or min(max(0.1, settings.rate_min), settings.rate_max)
 
 
 def shrunk(rate, settings):
@@ -58,7 +60,7 @@ def stepped(weights, rates, directions):
 
 def arcprop(weights, settings):
     """Bailey's Figure 4. A rejection restores the error too."""
-    rates = [FIRST_RATE] * len(weights)
+    rates = [first_rate(settings)] * len(weights)
     error, gradient = yield weights
     while True:
         trial = stepped(weights, rates, map(sign, gradient))
@@ -75,7 +77,7 @@ def arcprop(weights, settings):
 def grprop(equation, weights, settings, pivot="sag", delta=1e-6, correct="always"):
     """Bailey's Eq. 1, 3 or 4."""
     term = {1: lambda g: g, 3: abs, 4: lambda g: g * g}[equation]
-    rates = [FIRST_RATE] * len(weights)
+    rates = [first_rate(settings)] * len(weights)
     old_gradient = [0.0] * len(weights)
     while True:
         _, gradient = yield weights
@@ -97,7 +99,7 @@ def grprop(equation, weights, settings, pivot="sag", delta=1e-6, correct="always
 
 def irprop(backtracks, weights, settings):
     """Igel and Hüsken's iRprop+, which backtracks, and iRprop-."""
-    rates = [FIRST_RATE] * len(weights)
+    rates = [first_rate(settings)] * len(weights)
     old_gradient = [0.0] * len(weights)
     moves = [0.0] * len(weights)
     old_error = math.inf
@@ -159,8 +161,8 @@ def run(algorithm, objective, start, settings, control):
     points = [next(rule)]
     while True:
         error, gradient = objective(points[-1])
-        if any(map(math.isnan, gradient)):
-            return points, points[-1], "non-finite"
+        if not all(map(math.isfinite, [error, *gradient])):
+            return points, points[-2], "non-finite"
         if max(map(abs, gradient)) <= settings.threshold:
             return points, points[-1], "threshold"
         if len(points) >= settings.stepmax:

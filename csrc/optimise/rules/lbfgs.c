@@ -198,6 +198,7 @@ NN_ALWAYS_INLINE nn_outcome search(nn_rule_state *state, const nn_settings *sett
   }
   NN_EACH_WEIGHT (i, state) {
     state->weights[i] = own->origin[i];
+    state->gradient[i] = own->origin_gradient[i]; /* for the slope in the trace */
     state->move[i] = own->length * own->direction[i];
   }
   return NN_RUNNING;
