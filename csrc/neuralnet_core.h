@@ -459,4 +459,24 @@ typedef struct {
 nn_status nn_describe(nn_trainer *network, const double *weights, double *outputs,
                       double *generalized_weights, nn_summary *summary, nn_message *message);
 
+/* ---- Comparing algorithms from shared starts. Matrices are column-major. ---- */
+
+/* The share of a run's updates that land higher than the point they stepped from, given those
+ * columns of its trace. NaN if the trace was thinned. */
+double nn_share_of_ascents(const double *steps, const double *errors, const double *rejections,
+                           size_t rows);
+/* Whether each row names one class: by its only 1, or in a lone column by 0 or 1. */
+bool nn_rows_name_classes(nn_table targets, size_t rows, size_t columns);
+/* The mean share, in percent, that nn_class_shares gave to the class of such `targets`. */
+double nn_percent_correct(const double *shares, const double *targets, size_t rows, size_t columns);
+double nn_root_mean_square_error(const double *outputs, const double *targets, size_t count);
+
+typedef struct {
+  double baseline_higher, higher; /* percent of the pairs; the rest are ties, or hold a NaN */
+  double p_value;                 /* of the exact two-sided sign test */
+  bool significant;               /* at 5% over all the `comparisons`, by Bonferroni's rule */
+} nn_pairing;
+nn_pairing nn_compare_pairs(const double *baseline, const double *scores, size_t count,
+                            size_t comparisons);
+
 #endif

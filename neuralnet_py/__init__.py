@@ -5,11 +5,13 @@ from ._model.model import NotConvergedError
 from ._model.run import Run
 from ._native.settings import Option, algorithms, kernels
 from ._support.warnings import ConvergenceWarning, FitWarning
+from ._training.compare import AlgorithmComparison, compare_algorithms
 from ._training.fit import Fit, load
 from ._training.minimize import OptimizeResult, minimize
 from ._training.train import neuralnet, train
 
 __all__ = [
+    "AlgorithmComparison",
     "ConvergenceWarning",
     "Fit",
     "FitWarning",
@@ -19,6 +21,7 @@ __all__ = [
     "Option",
     "Run",
     "algorithms",
+    "compare_algorithms",
     "kernels",
     "load",
     "minimize",

@@ -60,6 +60,13 @@ SEXP trainer_runs(SEXP handle);
 SEXP trainer_errors(SEXP handle, SEXP weights);
 SEXP trainer_generalized(SEXP handle, SEXP weights);
 
+/* ---- r_compare.c ---- */
+
+SEXP share_of_ascents(SEXP steps, SEXP errors, SEXP rejections);
+SEXP targets_are_classes(SEXP targets);
+SEXP test_score(SEXP outputs, SEXP targets, SEXP are_classes);
+SEXP compare_pairs(SEXP baseline, SEXP scores, SEXP comparisons);
+
 /* ---- r_deferred.c ---- */
 
 SEXP deferred_matrix(SEXP recipe, SEXP dim, SEXP dimnames, SEXP saves_recipe);

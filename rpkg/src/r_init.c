@@ -6,6 +6,10 @@
 #define ROUTINE(name, arguments) {#name, (DL_FUNC)(void (*)(void))name, arguments}
 
 static const R_CallMethodDef routines[] = {ROUTINE(algorithm_options, 1),
+                                           ROUTINE(compare_pairs, 3),
+                                           ROUTINE(share_of_ascents, 3),
+                                           ROUTINE(targets_are_classes, 1),
+                                           ROUTINE(test_score, 3),
                                            ROUTINE(core_names, 0),
                                            ROUTINE(default_threads, 0),
                                            ROUTINE(find_non_finite, 1),
