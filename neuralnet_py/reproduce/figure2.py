@@ -3,8 +3,11 @@
 The paper only sketches its surface, so this one is ours.
 """
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
@@ -69,27 +72,36 @@ def _termination(result: OptimizeResult) -> Claim:
 
 
 def _draw(paths: dict[str, pd.DataFrame]) -> Figure:
-    figure = Figure(figsize=(12, 4.3), layout="constrained")
-    whole, close_up, errors = figure.subplots(1, 3)
-    for algorithm, path in paths.items():
-        drawn, colour = path[:STEPS_DRAWN], COLOURS[algorithm]
-        whole.plot(drawn.x, drawn.y, ".-", color=colour, linewidth=1, label=algorithm)
-        errors.plot(drawn.step, drawn.error, color=colour, linewidth=1)
-    whole.plot(*START, "ko", fillstyle="none", label="start")
-    whole.set(title="Every point evaluated", xlabel="x", ylabel="y", aspect="equal")
-    errors.set(title="The error at each point", xlabel="step", ylabel="error")
-    figure.legend(*whole.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+    figure = Figure(figsize=(13, 4.4), layout="constrained")
+    cycle, cure, errors = figure.subplots(1, 3)
 
-    # The surface ripples far too finely to be drawn whole.
-    trials = paths["arcprop"]
-    accepted = trials[is_accepted(trials)]
-    end = trials[["x", "y"]].iloc[-1]
-    grid = np.array(np.meshgrid(*(np.linspace(-0.008, 0.008, 201) + centre for centre in end)))
-    contours = close_up.contourf(*grid, surface(grid)[0], 12, cmap="Greys", alpha=0.6)
-    close_up.autoscale(False)
-    close_up.plot(accepted.x, accepted.y, ".-", color=COLOURS["arcprop"], linewidth=1)
-    close_up.plot(*end, "kx")
-    close_up.set(title="Close up: ARCprop's accepted steps", xlabel="x", ylabel="y", aspect="equal")
-    close_up.locator_params(nbins=4)
-    figure.colorbar(contours, shrink=0.8)
+    # The ripples are far too fine to draw at the cycle's scale.
+    x, y = np.meshgrid(*[np.linspace(-0.45, 0.45, 101)] * 2)
+    cycle.clabel(cycle.contour(x, y, x * x + y * y + 0.5, 8, colors="0.75"), fontsize=8)
+    title = "rprop+ cycles\n(contours of the error averaged over its ripples)"
+    _draw_steps(cycle, paths["rprop+"][:STEPS_DRAWN], "rprop+", title)
+
+    accepted = paths["arcprop"][is_accepted(paths["arcprop"])]
+    middle = (accepted[["x", "y"]].min() + accepted[["x", "y"]].max()) / 2
+    near = np.array(np.meshgrid(*(np.linspace(-0.015, 0.015, 301) + centre for centre in middle)))
+    contours = cure.contourf(*near, surface(near)[0], 8, cmap="Greys", alpha=0.5)
+    figure.colorbar(contours, shrink=0.8, label="error")
+    _draw_steps(cure, accepted, "arcprop", "ARCprop ends in a minimum\n(close up, accepted steps)")
+
+    for algorithm, path in paths.items():
+        drawn = path[:STEPS_DRAWN]
+        errors.plot(drawn.step, drawn.error, color=COLOURS[algorithm], label=algorithm)
+    errors.set(title="The error at each point evaluated", xlabel="step", ylabel="error")
+    errors.legend()
     return figure
+
+
+def _draw_steps(axes: Axes, path: pd.DataFrame, algorithm: str, title: str) -> None:
+    points = path[["x", "y"]].to_numpy()
+    axes.autoscale(False)
+    axes.plot(*START, "ko", fillstyle="none", markersize=10)
+    in_data_units: dict[str, Any] = {"angles": "xy", "scale_units": "xy", "scale": 1}
+    arrows = *points[:-1].T, *np.diff(points, axis=0).T
+    axes.quiver(*arrows, color=COLOURS[algorithm], width=0.007, zorder=3, **in_data_units)
+    axes.set(title=title, xlabel="x", ylabel="y", aspect="equal")
+    axes.locator_params(nbins=4)

@@ -1,25 +1,24 @@
 """Bailey's Figure 3: neuralnet's GRprop (`sag`) stalls while fitting a line to two points."""
 
-from itertools import product
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from tqdm import tqdm
 
 from .. import bridge
 from .._model.run import Run
+from .._native.core import Floats
+from .evidence import percent
 from .report import Claim, Report
-from .training import train_runs
+from .training import SEED, train_runs
 
 LINE = pd.DataFrame({"x": [-1.0, 1.0], "y": [-1.0, 1.0]})
 STARTS = {"A": (0.8, 0.2), "B": (0.8, 1.8)}
 MINIMUM = (0.0, 1.0)
 STEPMAX = 10_000
-OFFSETS = np.arange(-20, 21) / 20  # of the map's starts from the minimum
+VIRTUALLY_ALL = 90  # percent
 VARIANTS = {
     "sag": ("sag", {}),
     "slr": ("slr", {}),
@@ -33,14 +32,18 @@ VARIANTS = {
 }
 MAPPED = ("sag", "slr", "arcprop")
 COLOURS = {"A": "tab:blue", "B": "tab:red"}
-CONVERGES, STALLS = "#dcebf7", "#f2a9a0"
+CONVERGES, STALLS = "#a8cdea", "#e0685a"
 
 Walks = dict[str, dict[str, Run]]  # by variant, then by start
 
 
-def run() -> Report:
+def run(seed: int = SEED, starts: int = 10_000) -> Report:
     walks = {variant: _walk(*settings) for variant, settings in VARIANTS.items()}
-    stalls = pd.concat(map(_map_stalls, tqdm(MAPPED, desc="figure3: maps", unit="map")))
+    # A regular grid would alias with the first step of 0.1, and so change the shares.
+    points = MINIMUM + np.random.default_rng(seed).uniform(-1, 1, (starts, 2))
+    stalls = pd.concat(
+        _map_stalls(algorithm, points) for algorithm in tqdm(MAPPED, desc="figure3", unit="map")
+    )
     pictures = {
         "figure3": _draw_overview(walks, stalls),
         "figure3-variants": _draw_variants(walks),
@@ -58,13 +61,15 @@ def run() -> Report:
     return Report("figure3", [*_claims(walks, stalls), _beside_neuralnet()], pictures, tables)
 
 
-def _train(starts: list[tuple[float, float]], **arguments: object) -> list[Run]:
+def _train(starts: Floats, **arguments: object) -> list[Run]:
     arguments |= {"rep": len(starts), "startweights": np.ravel(starts)}
     return train_runs(LINE.x, LINE.y, hidden=0, stepmax=STEPMAX, **arguments)
 
 
 def _walk(algorithm: str, control: dict[str, str]) -> dict[str, Run]:
-    runs = _train(list(STARTS.values()), algorithm=algorithm, control=control, trace="weights")
+    runs = _train(
+        np.array([*STARTS.values()]), algorithm=algorithm, control=control, trace="weights"
+    )
     return dict(zip(STARTS, runs, strict=True))
 
 
@@ -74,8 +79,7 @@ def _path(walk: Run) -> pd.DataFrame:
     return trace.set_axis([*trace.columns[:-2], "w0", "w1"], axis=1)
 
 
-def _map_stalls(algorithm: str) -> pd.DataFrame:
-    starts = list(product(MINIMUM[0] + OFFSETS, MINIMUM[1] + OFFSETS))
+def _map_stalls(algorithm: str, starts: Floats) -> pd.DataFrame:
     runs = _train(starts, algorithm=algorithm)
     return pd.DataFrame(starts, columns=["w0", "w1"]).assign(
         algorithm=algorithm,
@@ -101,14 +105,16 @@ def _claims(walks: Walks, stalls: pd.DataFrame) -> list[Claim]:
         )
 
     from_a, from_b = walks["sag"].values()
-    sag = stalls[
-        (stalls.algorithm == "sag") & (stalls.w0 != MINIMUM[0]) & (stalls.w1 != MINIMUM[1])
-    ]
+    sag, slr, arcprop = (stalls[stalls.algorithm == algorithm] for algorithm in MAPPED)
     upper = np.where(sag.w1 > MINIMUM[1], "upper", "lower")
     right = np.where(sag.w0 > MINIMUM[0], "right", "left")
-    shares = sag.stalls.groupby([upper, right]).mean().sort_values(ascending=False)
+    quadrants = {
+        " ".join(name): percent(rows.mean(), len(rows))
+        for name, rows in sag.stalls.groupby([upper, right])
+    }
     first_slope = _path(walks["grprop"]["B"]).slope[0]
-    arcprop = stalls[stalls.algorithm == "arcprop"]
+    corrected = ("grprop-eq3", "grprop-eq4")
+    corrected_endings = {_ending(walk) for name in corrected for walk in walks[name].values()}
     return [
         Claim(
             "From A, neuralnet's GRprop reaches the minimum C in 9 steps.",
@@ -122,11 +128,13 @@ def _claims(walks: Walks, stalls: pd.DataFrame) -> list[Claim]:
             from_b.stalled,
         ),
         Claim(
-            "It fails from virtually anywhere above and to the right of C.",
-            "Starts that have not converged after 10,000 steps: "
-            + ", ".join(f"{' '.join(quadrant)} {share:.0%}" for quadrant, share in shares.items())
-            + ". The paper does not mention the other quadrants.",
-            bool(shares["upper", "right"] >= 0.9),
+            f"It fails from virtually anywhere (over {VIRTUALLY_ALL}%) above and right of C.",
+            f"Of {len(sag):,} random starts within 1 of C in each weight, sag stalls from: "
+            + ", ".join(f"{name} {share}" for name, share in quadrants.items())
+            + ". The paper does not mention the other quadrants. In all, sag stalls from "
+            f"{percent(sag.stalls.mean(), len(sag))} and slr from "
+            f"{percent(slr.stalls.mean(), len(slr))}.",
+            quadrants["upper right"].exceeds(VIRTUALLY_ALL) if "upper right" in quadrants else None,
         ),
         Claim(
             "Where every gradient is positive, Eq. 1 gives a direction of ascent, of slope delta.",
@@ -134,15 +142,15 @@ def _claims(walks: Walks, stalls: pd.DataFrame) -> list[Claim]:
             bool(first_slope > 0),
         ),
         Claim(
-            "Eq. 3 and Eq. 4 descend, but may make too little progress to converge.",
-            endings(*(variant for variant in VARIANTS if variant.startswith("grprop-eq"))) + ".",
-            not (walks["grprop-eq3"]["B"].converged or walks["grprop-eq4"]["B"].converged),
+            "Eq. 3 and Eq. 4 might converge in theory, but may make too little progress.",
+            endings(*(variant for variant in VARIANTS if variant.startswith(corrected))) + ".",
+            "stalls" in corrected_endings and "diverges" not in corrected_endings,
         ),
         Claim(
             "ARCprop converges.",
             f"{endings('arcprop')}. It fails from {arcprop.stalls.sum()} of the map's "
             f"{len(arcprop):,} starts, and takes at most {arcprop.steps.max()} steps.",
-            not arcprop.stalls.any(),
+            not arcprop.stalls.any() and all(walk.converged for walk in walks["arcprop"].values()),
         ),
     ]
 
@@ -201,10 +209,10 @@ def _draw_walks(axes: Axes, title: str, by_start: dict[str, Run]) -> None:
 
 
 def _draw_map(axes: Axes, algorithm: str, stalls: pd.DataFrame) -> None:
-    grid = stalls[stalls.algorithm == algorithm].pivot(index="w1", columns="w0", values="stalls")
-    colours = ListedColormap([CONVERGES, STALLS])
-    axes.pcolormesh(grid.columns, grid.index, grid.to_numpy(float), cmap=colours, vmin=0, vmax=1)
-    _finish(axes, f"{algorithm} stalls from {grid.to_numpy().mean():.0%} of starts")
+    rows = stalls[stalls.algorithm == algorithm]
+    colours = np.where(rows.stalls, STALLS, CONVERGES)
+    axes.scatter(rows.w0, rows.w1, s=min(30, 6e4 / len(rows)), c=colours, linewidths=0)
+    _finish(axes, f"{algorithm} stalls from {rows.stalls.mean():.0%} of starts")
     keys = [Patch(color=CONVERGES, label="converges"), Patch(color=STALLS, label="stalls")]
     axes.legend(handles=keys, loc="lower left", framealpha=1)
 

@@ -1,7 +1,7 @@
 """Bailey's Table 1 and Figure 5: rprop+ beside ARCprop on four problems of PROBEN1."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +9,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from tqdm import tqdm
 
-from .._native.core import Floats
+from .. import AlgorithmComparison, compare_algorithms
+from .evidence import Estimate, Verdict, all_of, percent
 from .proben1 import DataFileError, Dataset, read_proben1
 from .report import Claim, Report
-from .training import SEED, is_accepted, train_runs
+from .training import SEED
 
 
 @dataclass(frozen=True)
@@ -29,30 +30,26 @@ TABLE_1 = {
     "genes": Problem("gene2.dt", (120, 4, 2, 3), (1588, 1587), 0.30),
     "thyroid": Problem("thyroid1.dt", (21, 4, 3), (3600, 3600), 0.45),
 }
-ALGORITHMS = ("rprop+", "arcprop")
-MEASURES = ("steps", "ascents", "error", "generalisation")
-STARTS, RATE_LIMITS = 100, (1e-6, 50)
-STEPMAX = 30_000  # the paper gives none; each run's trace has room for this many steps
-SIGNIFICANT = 65  # percent of 100 starts, after the paper's Bonferroni correction
+RATE_LIMITS = (1e-6, 50)
+STEPMAX = 30_000  # the paper gives none
+SIGNIFICANT = 65  # percent of the paper's 100 starts, after its Bonferroni correction
 
 
-def run(folder: Path, starts: int = STARTS) -> Report:
-    data = {name: _read(folder, problem) for name, problem in TABLE_1.items()}
-    cases = tqdm(list(product(TABLE_1, ALGORITHMS)), desc="figure5", unit="batch")
-    scores = pd.concat(
-        score(data[name], TABLE_1[name], algorithm, starts).assign(problem=name)
-        for name, algorithm in cases
-    ).set_index(["algorithm", "problem", "start"])
-    lead = scores.loc["rprop+", list(MEASURES)] - scores.loc["arcprop", list(MEASURES)]
-    rprop_higher, arcprop_higher = (
-        (100 * higher).groupby("problem").mean() for higher in (lead > 0, lead < 0)
+def run(data: Path, seed: int = SEED, starts: int = 1000) -> Report:
+    """The paper has 100 starts, which are too few to tell a share of 60% from one of 70%."""
+    datasets = {name: _read(data, problem) for name, problem in TABLE_1.items()}
+    comparisons = {
+        name: _compare(datasets[name], TABLE_1[name], seed, starts)
+        for name in tqdm(TABLE_1, desc="figure5", unit="problem")
+    }
+    table, runs = (
+        pd.concat({name: getattr(found, part) for name, found in comparisons.items()})
+        .reset_index(0, names=["problem", None])
+        .reset_index(drop=True)
+        for part in ("table", "runs")
     )
-    shares = pd.DataFrame(
-        {"rprop_higher": rprop_higher.stack(), "arcprop_higher": arcprop_higher.stack()}
-    ).rename_axis(["problem", "measure"])
-    tables = {"figure5": shares.reset_index(), "figure5-runs": scores.reset_index()}
-    claims = _claims(rprop_higher, arcprop_higher, scores)
-    return Report("figure5", claims, {"figure5": _draw(shares)}, tables)
+    tables = {"figure5": table, "figure5-runs": runs}
+    return Report("figure5", claims(table, runs), {"figure5": _draw(comparisons)}, tables)
 
 
 def _read(folder: Path, problem: Problem) -> Dataset:
@@ -69,123 +66,97 @@ def _read(folder: Path, problem: Problem) -> Dataset:
     return data
 
 
-def score(data: Dataset, problem: Problem, algorithm: str, starts: int) -> pd.DataFrame:
-    """The four measures, for each start."""
-    runs = train_runs(
-        data.train_inputs,
-        data.train_targets,
+def _compare(data: Dataset, problem: Problem, seed: int, starts: int) -> AlgorithmComparison:
+    inputs = [f"x{at}" for at in range(problem.sizes[0])]
+    outputs = [f"y{at}" for at in range(problem.sizes[-1])]
+    training, test = (
+        pd.DataFrame(np.hstack(parts), columns=inputs + outputs)
+        for parts in [
+            (data.train_inputs, data.train_targets),
+            (data.test_inputs, data.test_targets),
+        ]
+    )
+    return compare_algorithms(
+        f"{' + '.join(outputs)} ~ .",
+        training,
+        ("rprop+", "arcprop"),
+        starts,
+        test=test,
+        seed=seed,
         hidden=problem.sizes[1:-1],
-        algorithm=algorithm,
         linear_output=False,
         threshold=problem.threshold,
         stepmax=STEPMAX,
         learningrate_limit=RATE_LIMITS,
-        rep=starts,
-        seed=SEED,
-        trace=True,
-        control={"trace_rows": STEPMAX},
-    )
-    return pd.DataFrame(
-        {
-            "algorithm": algorithm,
-            "start": start,
-            "outcome": run.outcome,
-            "steps": run.steps,
-            "ascents": share_of_ascents(run.trace),
-            "error": run.error,
-            "generalisation": luce_score(
-                run.network.predict(run.flat_weights, data.test_inputs, False)[-1],
-                data.test_targets,
-            ),
-        }
-        for start, run in enumerate(runs, start=1)
     )
 
 
-def share_of_ascents(trace: pd.DataFrame) -> float:
-    """The share of updates that land higher than the point that they stepped from."""
-    stepped_from = trace.error.where(is_accepted(trace)).ffill().shift()
-    return float((trace.error > stepped_from).sum() / max(len(trace) - 1, 1))
+def claims(table: pd.DataFrame, runs: pd.DataFrame) -> list[Claim]:
+    starts = runs.start.max()
 
+    def shares(measure: str, column: str = "baseline_higher") -> dict[str, Estimate]:
+        rows = table[table.measure == measure].set_index("problem")
+        return {name: percent(share / 100, starts) for name, share in rows[column].items()}
 
-def luce_score(outputs: Floats, targets: Floats) -> float:
-    """Percent correct by Luce's choice rule: the right output's share of all the outputs."""
-    outputs = np.maximum(outputs, np.finfo(float).tiny)  # all of a row's may underflow
-    return float(100 * np.mean(np.sum(outputs * targets, axis=1) / outputs.sum(axis=1)))
+    def claim(text: str, found: dict[str, Estimate], verdicts: Iterable[Verdict]) -> Claim:
+        listed = ", ".join(f"{name} {share}" for name, share in found.items())
+        return Claim(text, f"rprop+ scored higher from: {listed}.", all_of(verdicts))
 
-
-def _claims(
-    rprop_higher: pd.DataFrame, arcprop_higher: pd.DataFrame, scores: pd.DataFrame
-) -> list[Claim]:
-    standard_error = 50 / np.sqrt(len(scores.index.unique("start")))
-
-    def measured(measure: str) -> str:
-        shares = (f"{name} {share:.0f}%" for name, share in rprop_higher[measure].items())
-        return (
-            f"Starts from which rprop+ scored higher: {', '.join(shares)}. "
-            f"Other starts would move each by up to about {standard_error:.0f} points."
-        )
-
-    def significant(higher: pd.DataFrame, measure: str) -> set[str]:
-        return set(higher.index[higher[measure] > SIGNIFICANT])
-
-    outcomes = scores.groupby("algorithm").outcome.value_counts()
+    steps, ascents, error, correct = map(shares, ("steps", "ascents", "error", "generalisation"))
+    either_error = [*error.values(), *shares("error", "higher").values()]
+    endings = runs.groupby("algorithm", sort=False).outcome.value_counts()
     return [
-        Claim(
+        claim(
             "Rprop tends to take more steps than ARCprop, on all four problems.",
-            measured("steps"),
-            bool((rprop_higher.steps > arcprop_higher.steps).all()),
+            steps,
+            (share.exceeds(50) for share in steps.values()),
         ),
-        Claim(
-            f"That is significant (over {SIGNIFICANT}%) on cancer and diabetes only.",
-            f"Significant on: {', '.join(sorted(significant(rprop_higher, 'steps'))) or 'none'}.",
-            significant(rprop_higher, "steps") == {"cancer", "diabetes"},
+        claim(
+            f"That is significant (over {SIGNIFICANT}% of starts) on cancer and diabetes only.",
+            steps,
+            (
+                (share.exceeds if name in ("cancer", "diabetes") else share.is_at_most)(SIGNIFICANT)
+                for name, share in steps.items()
+            ),
         ),
-        Claim(
+        claim(
             "More of Rprop's steps raise the error, significantly so on all four problems.",
-            measured("ascents"),
-            significant(rprop_higher, "ascents") == set(TABLE_1),
+            ascents,
+            (share.exceeds(SIGNIFICANT) for share in ascents.values()),
         ),
-        Claim(
+        claim(
             "The final error does not differ significantly on any problem.",
-            measured("error"),
-            not significant(rprop_higher, "error") | significant(arcprop_higher, "error"),
+            error,
+            (share.is_at_most(SIGNIFICANT) for share in either_error),
         ),
-        Claim(
-            "Rprop generalises significantly better on diabetes.",
-            measured("generalisation"),
-            "diabetes" in significant(rprop_higher, "generalisation"),
+        claim(
+            f"Rprop generalises significantly better (over {SIGNIFICANT}% of starts) on diabetes.",
+            correct,
+            [correct["diabetes"].exceeds(SIGNIFICANT)],
         ),
         Claim(
             "ARCprop always terminates.",
             "How the runs ended: "
-            + ", ".join(f"{' by '.join(ending)} {count}" for ending, count in outcomes.items())
+            + ", ".join(f"{' by '.join(ending)} {count}" for ending, count in endings.items())
             + ".",
-            "stepmax" not in outcomes["arcprop"],
+            set(endings["arcprop"].index) <= {"threshold", "bracketed"},
         ),
     ]
 
 
-def _draw(shares: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(13, 4.4), layout="constrained")
-    panels = figure.subplots(1, len(TABLE_1), sharey=True)
-    for axes, problem in zip(panels, TABLE_1, strict=True):
-        rows = shares.loc[problem]
-        labels = [name + "*" * bool(row.max() > SIGNIFICANT) for name, row in rows.iterrows()]
-        lower = axes.bar(labels, rows.rprop_higher, color="0.65", edgecolor="black")
-        upper = axes.bar(labels, -rows.arcprop_higher, bottom=100, color="white", edgecolor="black")
-        for label, share in zip(labels, rows.rprop_higher, strict=True):
-            axes.annotate(f"{share:.0f}", (label, 4), ha="center")
+def _draw(comparisons: dict[str, AlgorithmComparison]) -> Figure:
+    figure = Figure(figsize=(14, 4.2), layout="constrained")
+    panels = figure.subplots(1, len(comparisons), sharey=True)
+    for axes, (problem, found) in zip(panels, comparisons.items(), strict=True):
+        found.plot(ax=axes)
+        legend = axes.get_legend()
+        legend.set_title(f"{problem}: scored higher")
         for level in (100 - SIGNIFICANT, SIGNIFICANT):
-            axes.axhline(level, color="tab:red", linestyle=":", linewidth=1)
-        axes.set(title=problem, ylim=(0, 100))
-        axes.tick_params("x", labelsize=8)
-    panels[0].set_ylabel("percent of the shared starts")
-    figure.legend(
-        [lower, upper],
-        ["rprop+ scored higher", "ARCprop scored higher"],
-        title="* significant: beyond a dotted line. Gaps are ties.",
-        loc="outside lower center",
-        ncols=2,
+            axes.axhline(level, color="tab:red", linestyle="--", linewidth=1)
+        axes.set(xlabel="")
+        axes.label_outer()
+    figure.supxlabel(
+        "Dashed lines: the paper's bar, for 100 starts. * significant at our number of starts.",
+        size="medium",
     )
     return figure

@@ -7,17 +7,19 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
+from .evidence import Verdict
+
 DOTS_PER_INCH = 100
-VERDICTS = {True: "reproduced", False: "NOT reproduced", None: "not judged"}
+VERDICTS = {True: "reproduced", False: "NOT reproduced", None: "inconclusive"}
 
 
 @dataclass(frozen=True)
 class Claim:
-    """`holds` is None where nothing could be measured."""
+    """What a paper says, beside what was measured."""
 
     text: str
     measured: str
-    holds: bool | None
+    holds: Verdict
 
     def __str__(self) -> str:
         rows = {"Claim": self.text, "Measured": self.measured, "Verdict": VERDICTS[self.holds]}

@@ -1,8 +1,8 @@
 """Janét et al.'s section 4: greedy adaptive rates with and without shocks, on XOR and XOP."""
 
-from collections.abc import Callable
+import math
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -12,54 +12,70 @@ from tqdm import tqdm
 from .._native.core import Floats
 from .._training.minimize import minimize
 from . import xop
+from .evidence import Verdict, all_of, mean, percent
 from .report import Claim, Report
 from .training import SEED, train_runs
 
 MAX_RATES, MRIS, MRSS = (1, 5, 10, 20), (50, 100, 200), (0.01, 0.5)
-GREEDIEST = max(MAX_RATES)
+NOTABLE = 0.05  # the least change in mean epochs that counts as playing a part
 TOLERANCE = 0.1  # a net has converged once every output is this near its target
 XOR_NETS, XOR_FIRST_RATE, XOR_EPOCHS = 1000, 0.9, 10_000
 XOP_NETS, XOP_FIRST_RATE, XOP_EPOCHS = 50, 0.4, 3000
 XOR_INPUTS, XOR_TARGETS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 HALF_SSE, SSE, XOP = "XOR, ½SSE", "XOR, SSE", "XOP, ½SSE"
 
-# Gives the epochs, which are updates, of each net that converged.
-Trainer = Callable[[str, dict[str, float]], list[int]]
+SHOCKS = list(product(MRIS, MRSS))
+PLAIN = (0, 0)  # stands for the MRI and MRS of a net that is never shocked
 
 
-def run() -> Report:
-    problems: dict[str, tuple[Trainer, int]] = {
-        HALF_SSE: (partial(train_xor, 1), XOR_NETS),
-        SSE: (partial(train_xor, 2), XOR_NETS),
-        XOP: (train_xop, XOP_NETS),
+def run(seed: int = SEED, starts: int | None = None) -> Report:
+    """`starts` is the number of nets for each problem, by default the paper's."""
+    trainers = {
+        HALF_SSE: partial(train_xor, 1, seed, starts or XOR_NETS),
+        SSE: partial(train_xor, 2, seed, starts or XOR_NETS),
+        XOP: partial(train_xop, seed, starts or XOP_NETS),
     }
-    shocks = [{}, *({"mri": mri, "mrs": mrs} for mri, mrs in product(MRIS, MRSS))]
-    rows = []
-    cases = list(product(problems, MAX_RATES, shocks))
-    for problem, max_rate, shock in tqdm(cases, desc="shocking", unit="setting"):
-        trainer, nets = problems[problem]
-        algorithm, control = "shocking" if shock else "jacobs", {"max_rate": max_rate, **shock}
-        epochs = pd.Series(trainer(algorithm, control), dtype=float)
-        rows.append(
-            {
-                "problem": problem,
-                "algorithm": algorithm,
-                "nets": nets,
-                "failures": nets - len(epochs),
-                "mean_epochs": epochs.mean(),
-                "sd_epochs": epochs.std(),
-                **control,
-            }
+    columns: dict[str, dict[tuple[float, ...], list[float]]] = {name: {} for name in trainers}
+    cases = list(product(trainers, [PLAIN, *SHOCKS], MAX_RATES))
+    for problem, shock, max_rate in tqdm(cases, desc="shocking", unit="setting"):
+        control = {} if shock == PLAIN else {"mri": shock[0], "mrs": shock[1]}
+        algorithm = "shocking" if control else "jacobs"
+        columns[problem][*shock, max_rate] = trainers[problem](
+            algorithm, control | {"max_rate": max_rate}
         )
-    table = pd.DataFrame(rows)
-    return Report("shocking", _claims(table), {"shocking": _draw(table)}, {"shocking": table})
+    # For each problem, a row a net and a column a setting. A net that failed has NaN.
+    epochs = {
+        problem: pd.DataFrame(found).rename_axis(columns=["mri", "mrs", "max_rate"])
+        for problem, found in columns.items()
+    }
+    claims = [
+        *xor_claims(HALF_SSE, epochs[HALF_SSE]),
+        *xor_claims(SSE, epochs[SSE]),
+        *xop_claims(epochs[XOP]),
+    ]
+    table = pd.concat(_summary(*item) for item in epochs.items())
+    return Report("shocking", claims, {"shocking": _draw(epochs)}, {"shocking": table})
 
 
-def train_xor(scale: int, algorithm: str, control: dict[str, float]) -> list[int]:
+def _summary(problem: str, epochs: pd.DataFrame) -> pd.DataFrame:
+    figures = {
+        "problem": problem,
+        "algorithm": np.where(epochs.columns.get_level_values("mri"), "shocking", "jacobs"),
+        "nets": len(epochs),
+        "failures": epochs.isna().sum(),
+        "mean_epochs": epochs.mean(),
+        "sd_epochs": epochs.std(),
+    }
+    return pd.DataFrame(figures).reset_index().replace({"mri": 0, "mrs": 0}, math.nan)
+
+
+def train_xor(
+    scale: int, seed: int, nets: int, algorithm: str, control: dict[str, float]
+) -> list[float]:
     """Descend `scale` times ½SSE, which is to descend ½SSE at `scale` times the rates."""
-    generator = np.random.default_rng(SEED)
-    starts = generator.uniform(-0.1, 0.1, (XOR_NETS, 9))
-    starts[:, -2:] = generator.choice([-1, 1], (XOR_NETS, 2))
+    generator = np.random.default_rng(seed)
+    starts = generator.uniform(-0.1, 0.1, (nets, 9))
+    starts[:, -2:] = generator.choice([-1, 1], (nets, 2))
     scaled = control | {"max_rate": control["max_rate"] * scale, "tolerance": TOLERANCE}
     if "mrs" in control:
         scaled["mrs"] /= scale
@@ -73,14 +89,14 @@ def train_xor(scale: int, algorithm: str, control: dict[str, float]) -> list[int
         control=scaled,
         threshold=0,
         stepmax=XOR_EPOCHS,
-        rep=XOR_NETS,
+        rep=nets,
         startweights=starts.ravel(),
     )
-    return [run.steps - 1 for run in runs if run.outcome == "tolerance"]
+    return [run.steps - 1 if run.outcome == "tolerance" else math.nan for run in runs]
 
 
-def train_xop(algorithm: str, control: dict[str, float]) -> list[int]:
-    network, generator = xop.Network(), np.random.default_rng(SEED)
+def train_xop(seed: int, nets: int, algorithm: str, control: dict[str, float]) -> list[float]:
+    network, generator = xop.Network(), np.random.default_rng(seed)
 
     def is_solved() -> bool:
         return bool(np.abs(network.misses).max() <= TOLERANCE)
@@ -90,7 +106,7 @@ def train_xop(algorithm: str, control: dict[str, float]) -> list[int]:
             raise StopIteration
 
     epochs = []
-    for _ in range(XOP_NETS):
+    for _ in range(nets):
         result = minimize(
             network,
             xop.draw_start(generator),
@@ -101,111 +117,117 @@ def train_xop(algorithm: str, control: dict[str, float]) -> list[int]:
             stepmax=XOP_EPOCHS,
             callback=stop_if_solved,
         )
-        if is_solved():
-            epochs.append(result.nit)
+        epochs.append(result.nit if is_solved() else math.nan)
     return epochs
 
 
-def _claims(table: pd.DataFrame) -> list[Claim]:
-    problems = dict(list(table.groupby("problem")))
-    return [
-        *_xor_claims(HALF_SSE, problems[HALF_SSE]),
-        *_xor_claims(SSE, problems[SSE]),
-        *_xop_claims(problems[XOP]),
-    ]
+def _split(epochs: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The nets without shocks, by maximum rate, and those with, by MRI, MRS and maximum rate."""
+    return epochs[PLAIN[0]][PLAIN[1]], epochs.loc[:, list(MRIS)]
 
 
-def _split(rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The settings without shocks, and those with, both indexed by the maximum rate."""
-    rows = rows.set_index("max_rate")
-    return rows[rows.algorithm == "jacobs"], rows[rows.algorithm == "shocking"]
+def _averaged(shocked: pd.DataFrame, level: str) -> pd.DataFrame:
+    """Each net's mean over the settings that share a value of `level`."""
+    return shocked.T.groupby(level).mean().T
+
+
+def _exceeds(larger: pd.Series, smaller: pd.Series) -> Verdict:
+    """Whether one mean exceeds another. Nets share their starts, so they are judged in pairs."""
+    return bool(larger.mean() > smaller.mean()) and (mean(larger - smaller).exceeds(0) or None)
+
+
+def _falls(values: pd.DataFrame) -> Verdict:
+    return all_of(_exceeds(values[a], values[b]) for a, b in pairwise(values.columns))
 
 
 def _listing(values: pd.Series, what: str = "rate") -> str:
     return ", ".join(f"{value:.0f} at {what} {key:g}" for key, value in values.items())
 
 
-def _speed_claim(problem: str, plain: pd.DataFrame, best: int) -> Claim:
-    return Claim(
-        f"{problem}: greedier rates train faster (at best in {best} epochs).",
-        f"Mean epochs without shocks: {_listing(plain.mean_epochs)}.",
-        plain.mean_epochs.is_monotonic_decreasing,
-    )
-
-
-def _xor_claims(problem: str, rows: pd.DataFrame) -> list[Claim]:
-    plain, shocked = _split(rows)
-    greediest = shocked.loc[GREEDIEST]
-    by_mri = greediest.groupby("mri").mean_epochs.mean()
-    by_mrs = shocked.groupby(["max_rate", "mri"]).mean_epochs
-    mrs_effect = (by_mrs.max() / by_mrs.min()).max() - 1
-    cut = 1 - shocked.failures.max() / plain.failures.max()
+def _epoch_claims(problem: str, epochs: pd.DataFrame, papers_best: int) -> list[Claim]:
+    plain, shocked = _split(epochs)
+    by_rate, by_mri = _averaged(shocked, "max_rate"), _averaged(shocked, "mri")
     return [
-        _speed_claim(problem, plain, 240),
         Claim(
-            f"{problem}: failures rise with the maximum rate (from 2 to 33 in 1000).",
-            f"Failures without shocks: {_listing(plain.failures)}.",
-            bool(plain.failures.idxmax() == GREEDIEST),
+            f"{problem}: greedier rates train faster.",
+            f"Mean epochs without shocks: {_listing(plain.mean())}. The paper's lowest is "
+            f"{papers_best}.",
+            _falls(plain),
         ),
         Claim(
-            f"{problem}: shocking cuts the failures of the worst setting by a third (33 to 21).",
-            f"From {plain.failures.max()} to {shocked.failures.max()}, or by {cut:.0%}. At rate "
-            f"{GREEDIEST}, from {plain.failures[GREEDIEST]} to between "
-            f"{greediest.failures.min()} and {greediest.failures.max()}.",
-            bool(cut >= 1 / 3),
+            f"{problem}: shocks cost epochs.",
+            f"Mean epochs with shocks: {_listing(by_rate.mean())}.",
+            all_of(_exceeds(by_rate[rate], plain[rate]) for rate in MAX_RATES),
         ),
         Claim(
-            f"{problem}: shocks cost epochs, and fewer of them the longer MRI is.",
-            f"Mean epochs at rate {GREEDIEST}: {_listing(by_mri, 'MRI')}, "
-            f"{plain.mean_epochs[GREEDIEST]:.0f} without shocks.",
-            bool(by_mri.is_monotonic_decreasing and by_mri.min() >= plain.mean_epochs[GREEDIEST]),
-        ),
-        Claim(
-            f"{problem}: MRS plays a significant part.",
-            f"From {min(MRSS)} to {max(MRSS)}, it changes the mean epochs by at most "
-            f"{mrs_effect:.1%}.",
-            bool(mrs_effect > 0.05),
+            f"{problem}: a longer MRI trains faster.",
+            f"Mean epochs over all rates: {_listing(by_mri.mean(), 'MRI')}.",
+            _falls(by_mri),
         ),
     ]
 
 
-def _xop_claims(rows: pd.DataFrame) -> list[Claim]:
-    plain, shocked = _split(rows)
-    worst = shocked.failures.groupby("max_rate").max()
+def xor_claims(problem: str, epochs: pd.DataFrame) -> list[Claim]:
+    plain, shocked = _split(epochs.isna().astype(float))
+    worst_plain, worst_shocked = (failed[failed.sum().idxmax()] for failed in (plain, shocked))
+    low, high = (epochs.xs(mrs, axis=1, level="mrs") for mrs in MRSS)
+    changes = (low.mean() / high.mean() - 1).abs()
+    most = changes.idxmax()
+    change = mean((low[most] - high[most]) * np.sign(low[most].mean() - high[most].mean()))
     return [
-        _speed_claim(XOP, plain, 417),
+        *_epoch_claims(problem, epochs, 240),
         Claim(
-            f"{XOP}: without shocks, 2 to 6 nets in 50 fail at every maximum rate.",
-            f"Failures: {_listing(plain.failures)}.",
-            bool(plain.failures.min() >= 2),
+            f"{problem}: failures rise with the maximum rate.",
+            f"Failures in {len(epochs)} nets without shocks: {_listing(plain.sum())}. The paper "
+            "has from 2 to 33 in 1000.",
+            _falls(plain.iloc[:, ::-1]),
+        ),
+        Claim(
+            f"{problem}: shocking cuts the failures of the worst setting.",
+            f"From {worst_plain.sum():.0f} to {worst_shocked.sum():.0f}. The paper has 33 to 21.",
+            _exceeds(worst_plain, worst_shocked),
+        ),
+        Claim(
+            f"{problem}: MRS plays a significant part (changes the mean epochs by {NOTABLE:.0%}).",
+            f"From {min(MRSS)} to {max(MRSS)}, it changes them by at most {changes[most]:.1%}.",
+            bool(changes[most] > NOTABLE) and (change.exceeds(NOTABLE * high[most].mean()) or None),
+        ),
+    ]
+
+
+def xop_claims(epochs: pd.DataFrame) -> list[Claim]:
+    plain, shocked = _split(epochs.isna().astype(float))
+    worst = shocked.sum().groupby("max_rate").max()
+    greedy = list(MAX_RATES[1:])
+    return [
+        *_epoch_claims(XOP, epochs, 417),
+        Claim(
+            f"{XOP}: without shocks, about 4% of the nets or more fail at every maximum rate.",
+            f"Failures in {len(epochs)} nets: {_listing(plain.sum())}.",
+            all_of(percent(share, len(epochs)).exceeds(3.5) for share in plain.mean()),
         ),
         Claim(
             f"{XOP}: shocking removes those failures, at every maximum rate above 1.",
             f"Failures in the worst shocked setting: {_listing(worst)}. Without shocks there were "
-            f"{plain.failures.drop(1).sum()} to remove above rate 1.",
-            bool(plain.failures.drop(1).all() and not worst.drop(1).any()),
+            f"{plain[greedy].sum().sum():.0f} to remove above rate 1.",
+            not worst[greedy].any() and all_of(mean(plain[rate]).exceeds(0) for rate in greedy),
         ),
     ]
 
 
-def _draw(table: pd.DataFrame) -> Figure:
+def _draw(by_problem: dict[str, pd.DataFrame]) -> Figure:
     figure = Figure(figsize=(11, 6.8), layout="constrained")
-    panels = figure.subplots(2, table.problem.nunique(), sharex=True)
-    for (top, bottom), (problem, rows) in zip(
-        panels.T, table.groupby("problem", sort=False), strict=True
-    ):
-        plain, shocked = _split(rows)
-        for axes, measure in ((top, "mean_epochs"), (bottom, "failures")):
-            axes.plot(plain[measure], "o-", color="black", label="no shocks")
-            for (mri, mrs), line in shocked.groupby(["mri", "mrs"]):
+    panels = figure.subplots(2, len(by_problem), sharex=True)
+    for (top, bottom), (problem, epochs) in zip(panels.T, by_problem.items(), strict=True):
+        for axes, figures in ((top, epochs.mean()), (bottom, epochs.isna().sum())):
+            axes.plot(figures[PLAIN], "o-", color="black", label="no shocks")
+            for mri, mrs in SHOCKS:
                 style = (".-", "x--")[MRSS.index(mrs)]
                 label, colour = f"MRI {mri:g}, MRS {mrs:g}", f"C{MRIS.index(mri)}"
-                axes.plot(line[measure], style, color=colour, label=label, lw=1)
+                axes.plot(figures[mri, mrs], style, color=colour, label=label, lw=1)
         top.set_ylim(bottom=0)
         top.set(title=problem, ylabel="mean epochs to converge")
-        bottom.set(
-            xlabel="maximum rate", xticks=MAX_RATES, ylabel=f"failures in {rows.nets.iloc[0]} nets"
-        )
+        bottom.set(xlabel="maximum rate", xticks=MAX_RATES, ylabel=f"failures in {len(epochs)}")
         bottom.locator_params("y", integer=True)
     figure.legend(*top.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure

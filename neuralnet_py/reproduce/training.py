@@ -9,7 +9,7 @@ from .._model.run import Run
 from .._support.warnings import FitWarning
 from .._training.train import train
 
-SEED = 1  # of every experiment's random start weights
+SEED = 1  # of the random starts, unless the command gives another
 
 
 def train_runs(x: object, y: object, **arguments: Any) -> list[Run]:

@@ -43,7 +43,15 @@ def test_compare_names_a_missing_script(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "named"),
-    [([], "compare"), (["reproduce", "figure9"], "figure3"), (["reproduce", "figure5"], "--data")],
+    [
+        ([], "compare"),
+        (["reproduce", "figure9"], "figure3"),
+        (["reproduce", "figure5"], "figure5 needs --data"),
+        (["reproduce", "all"], "figure5 needs --data"),
+        (["reproduce", "figure2", "--seed", "2"], "figure2 takes no --seed"),
+        (["reproduce", "figure3", "--starts", "3"], "from 20 to"),
+        (["reproduce", "figure3", "--seed", "1.5"], "whole number"),
+    ],
 )
 def test_wrong_usage_says_what_is_expected(arguments, named, capsys):
     with pytest.raises(SystemExit, match="2"):

@@ -11,7 +11,7 @@ from matplotlib.image import imread
 
 from neuralnet_py import bridge
 from neuralnet_py.cli import main
-from neuralnet_py.reproduce import figure2, figure3, figure5, shocking, xop
+from neuralnet_py.reproduce import figure2, figure3, shocking, xop
 
 ROOT = Path(__file__).parents[2]
 PROBEN1 = Path(os.environ.get("PROBEN1", ROOT.parent / "shared" / "proben1"))
@@ -29,17 +29,29 @@ def reproduce(experiment, folder, *arguments):
 
 
 def test_figure3(tmp_path, capsys):
-    table = reproduce("figure3", tmp_path / "new" / "folder")
+    table = reproduce("figure3", tmp_path / "new" / "folder", "--starts", "200")
     ends = table("figure3-paths").groupby(["variant", "start"]).last()
     assert ends.step["sag", "A"] == ends.step["arcprop", "B"] == 9
     assert ends.loc[("sag", "B"), ["step", "w0", "w1"]].tolist() == [10_000, *POINT_D]
-    assert len(table("figure3-stalls")) == 3 * 41 * 41
-    assert set(table("figure3-claims").verdict) == {"reproduced"}
+    assert len(table("figure3-stalls")) == 3 * 200
+    claims = table("figure3-claims")
+    assert set(claims.verdict[claims.measured.str.contains("diverges")]) == {"NOT reproduced"}
+    assert claims.verdict.iloc[[0, 1, 3, 5, 6]].tolist() == ["reproduced"] * 5
 
     printed = capsys.readouterr()
-    assert "upper right 92%" in printed.out
     assert "Every byte is the same." in printed.out
     assert "100%" in printed.err
+
+
+def test_the_map_has_no_grid_to_alias_with_the_first_step(tmp_path):
+    # A grid of spacing 0.05 has slr stall from 35% of its points.
+    shares = []
+    for seed in ("1", "2"):
+        table = reproduce("figure3", tmp_path, "--seed", seed, "--starts", "1000")("figure3-stalls")
+        assert table.w0.nunique() == table.w1.nunique() == 1000
+        shares.append(table[table.algorithm == "slr"].stalls.mean())
+    assert shares[0] != shares[1]
+    assert shares == pytest.approx([0.22, 0.22], abs=0.04)
 
 
 def test_point_d_is_the_real_neuralnets():
@@ -53,9 +65,8 @@ def test_figure3_runs_without_r(tmp_path, monkeypatch):
         raise ImportError("Install R.")
 
     monkeypatch.setattr(bridge, "compare", missing)
-    monkeypatch.setattr(figure3, "OFFSETS", np.array([-0.5, 0.5]))
-    claim = reproduce("figure3", tmp_path)("figure3-claims").iloc[-1]
-    assert (claim.measured, claim.verdict) == ("Not compared. Install R.", "not judged")
+    claim = reproduce("figure3", tmp_path, "--starts", "20")("figure3-claims").iloc[-1]
+    assert (claim.measured, claim.verdict) == ("Not compared. Install R.", "inconclusive")
 
 
 def test_the_r_example_reaches_point_d(tmp_path):
@@ -80,26 +91,14 @@ def test_figure2(tmp_path):
 
 @needs_proben1
 def test_figure5(tmp_path):
-    table = reproduce("figure5", tmp_path, "--data", str(PROBEN1))
+    table = reproduce("figure5", tmp_path, "--data", str(PROBEN1), "--starts", "20")
     runs = table("figure5-runs")
-    assert runs.groupby(["problem", "algorithm"]).size().tolist() == [100] * 8
+    assert runs.groupby(["problem", "algorithm"]).size().tolist() == [20] * 8
     assert set(runs.outcome) == {"threshold"}
     assert runs[runs.problem == "cancer"].generalisation.median() > 90
     shares = table("figure5")
     assert len(shares) == 16
-    assert (shares[shares.measure == "ascents"].rprop_higher > 65).all()
-
-
-def test_an_ascent_is_measured_from_the_point_stepped_from():
-    errors = [5, 7, 6, 4, 4.5]
-    assert figure5.share_of_ascents(pd.DataFrame({"error": errors, "rejections": 0})) == 2 / 4
-    rejecting = pd.DataFrame({"error": errors, "rejections": [0, 1, 2, 2, 2]})
-    assert figure5.share_of_ascents(rejecting) == 3 / 4
-
-
-def test_luces_rule():
-    outputs, targets = np.array([[0.3, 0.1], [0.0, 0.0]]), np.array([[1, 0], [0, 1]])
-    assert figure5.luce_score(outputs, targets) == pytest.approx((75 + 50) / 2)
+    assert (shares[shares.measure == "ascents"].baseline_higher > 65).all()
 
 
 def test_shocking_on_fewer_nets(tmp_path, monkeypatch):
@@ -113,9 +112,9 @@ def test_shocking_on_fewer_nets(tmp_path, monkeypatch):
 
 
 def test_shocks_rescue_greedy_xor_nets():
-    plain = shocking.train_xor(2, "jacobs", {"max_rate": 20})
-    shocked = shocking.train_xor(2, "shocking", {"max_rate": 20, "mri": 100, "mrs": 0.01})
-    assert 1000 - len(shocked) < (1000 - len(plain)) / 2
+    plain = shocking.train_xor(2, 1, 1000, "jacobs", {"max_rate": 20})
+    shocked = shocking.train_xor(2, 1, 1000, "shocking", {"max_rate": 20, "mri": 100, "mrs": 0.01})
+    assert np.isnan(shocked).sum() < np.isnan(plain).sum() / 2
 
 
 def test_xop_has_36_different_images():
