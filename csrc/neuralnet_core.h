@@ -479,4 +479,15 @@ typedef struct {
 nn_pairing nn_compare_pairs(const double *baseline, const double *scores, size_t count,
                             size_t comparisons);
 
+/* ---- The uncertainty of trained weights ---- */
+
+enum { NN_MAX_COVARIANCE_WEIGHTS = 5000 };
+/* Lets a front refuse before it allocates the matrix. */
+nn_status nn_check_covariance(const nn_layout *layout, nn_message *message);
+/* Gives the sandwich covariance of the free weights, free x free in the data's units, and the
+ * network information criterion. That is NaN, and the matrix meaningless, if the data do not
+ * identify the weights. */
+nn_status nn_trainer_covariance(nn_trainer *trainer, const double *weights, double *covariance,
+                                double *nic, nn_message *message);
+
 #endif
