@@ -1,75 +1,62 @@
-# The model file's values in JSON: exact floats out, and checked fields in.
+# Writes JSON. jsonlite would round floats, and takes seconds over the trees of a wide model.
 
-special_floats <- c("NaN" = NaN, "Inf" = Inf, "-Inf" = -Inf)
-
-json_float <- function(values) {
-  # Unlike format(), sprintf() ignores options(OutDec).
-  text <- sprintf("%.17g", as.double(values))
-  text[text == "-0"] <- "-0.0"
-  text[text == "NA"] <- "NaN"
-  structure(ifelse(is.finite(values), text, paste0("\"", text, "\"")), class = "json")
+# A named list is an object. A vector is a list if it is in I(), or its length is not 1.
+to_json <- function(value) {
+  if (is.null(value)) {
+    return("null")
+  }
+  if (!is.list(value)) {
+    items <- json_scalars(unclass(value))
+    if (length(items) == 1L && !inherits(value, "AsIs")) {
+      return(items)
+    }
+  } else {
+    items <- vapply(value, to_json, "", USE.NAMES = FALSE)
+    if (!is.null(names(value))) {
+      return(paste0("{", paste(json_scalars(names(value)), items, sep = ": ", collapse = ", "), "}"))
+    }
+  }
+  paste0("[", paste(items, collapse = ", "), "]")
 }
 
+json_scalars <- function(values) {
+  if (is.character(values)) {
+    json_texts(values)
+  } else if (is.logical(values)) {
+    c("false", "true")[values + 1L]
+  } else {
+    json_floats(as.double(values))
+  }
+}
+
+json_texts <- function(texts) {
+  if (anyNA(texts)) unsound("a name or a level is NA")
+  for (i in grep("[^ !#-Z^-~]", texts, perl = TRUE, useBytes = TRUE)) {
+    codes <- utf8ToInt(as_text(texts[i]))
+    characters <- intToUtf8(codes, multiple = TRUE)
+    is_special <- codes < 32L | codes %in% utf8ToInt("\"\\")
+    characters[is_special] <- sprintf("\\u%04x", codes[is_special])
+    texts[i] <- paste(characters, collapse = "")
+  }
+  paste0("\"", texts, "\"", recycle0 = TRUE)
+}
+
+# Unlike format(), sprintf() ignores options(OutDec).
 json_floats <- function(values) {
-  structure(paste0("[", paste(json_float(values), collapse = ", "), "]"), class = "json")
+  text <- sprintf("%.17g", values)
+  text[text == "-0"] <- "-0.0"
+  special <- which(!is.finite(values))
+  text[special] <- paste0("\"", sub("NA", "NaN", text[special], fixed = TRUE), "\"")
+  text
 }
 
-damaged <- function(format, ...) {
-  stop(errorCondition(sprintf(format, ...), class = "neuralnetc_damaged_model"))
-}
-
-is_array <- function(value) {
-  is.list(value) && is.null(names(value))
-}
-
-# Readers take a parsed value, and give what it means or NULL.
-a_string <- function(value) {
-  if (is_string(value)) value
-}
-
-one_of <- function(choices) {
-  function(value) if (is_string(value) && value %in% choices) value
-}
-
-a_float <- function(value) {
-  if (is_number(value)) {
-    as.double(value)
-  } else if (is_string(value) && value %in% names(special_floats)) {
-    special_floats[[value]]
-  }
-}
-
-a_count <- function(value) {
-  if (is_number(value) && is.finite(value) && value >= 1 && value == trunc(value)) as.double(value)
-}
-
-an_object <- function(value) {
-  if (is.list(value) && !is.null(names(value))) value
-}
-
-list_of <- function(read, least = 0L) {
-  function(value) {
-    items <- if (is_array(value) && length(value) >= least) lapply(value, read)
-    if (!any(vapply(items, is.null, NA))) items
-  }
-}
-
-vector_of <- function(read, least = 0L) {
-  function(value) {
-    items <- list_of(read, least)(value)
-    if (!is.null(items)) unlist(items) %||% numeric()
-  }
-}
-
-distinct_strings <- function(value) {
-  strings <- vector_of(a_string, 1L)(value)
-  if (!anyDuplicated(strings)) strings
-}
-
-field <- function(object, key, read, nullable = FALSE) {
-  if (!key %in% names(object)) damaged("'%s' is missing", key)
-  if (nullable && is.null(object[[key]])) {
-    return(NULL)
-  }
-  read(object[[key]]) %||% damaged("'%s' has a value that it cannot have", key)
+# Puts each key on a line, and each object of a list.
+document_text <- function(document) {
+  values <- vapply(document, FUN.VALUE = "", function(value) {
+    if (!is.list(value) || !is.null(names(value)) || length(value) == 0L) {
+      return(to_json(value))
+    }
+    paste0("[\n    ", paste(vapply(value, to_json, ""), collapse = ",\n    "), "\n  ]")
+  })
+  paste0("{\n", paste0("  \"", names(document), "\": ", values, collapse = ",\n"), "\n}\n")
 }

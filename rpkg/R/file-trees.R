@@ -1,101 +1,86 @@
-# The model file's coding of predictors: trees over a fixed list of functions. They are checked and
-# evaluated here, and never become R code.
+# The model file's coding of predictors: trees over a fixed list of functions, which never become R
+# code. `trees` has `columns` (a type by name), `naive` (the names of times without a zone),
+# `factors` and `inputs`.
 
-tree_arities <- local({
-  unary <- c(
-    "!", "abs", "sign", "sqrt", "floor", "ceiling", "trunc", "round", "exp", "expm1", "log",
-    "log1p", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh"
-  )
-  binary <- c(
-    "+", "*", "/", "^", "%%", "%/%", "pmin", "pmax", "<", "<=", ">", ">=", "==", "!=", "&", "|"
-  )
-  arities <- c(rep(list(1L), length(unary)), rep(list(2L), length(binary)), list(1:2, 3L))
-  stats::setNames(arities, c(unary, binary, "-", "ifelse"))
-})
-
-# Gives the checked `columns` (a type by name), `factors` (by name) and `inputs` of a document.
 read_trees <- function(document) {
-  entries <- function(key, least, read) {
-    objects <- field(document, key, list_of(an_object, least))
-    stats::setNames(lapply(objects, read), vapply(objects, field, "", "name", a_string))
+  by_name <- function(entries, read) {
+    stats::setNames(lapply(entries, read), vapply(entries, `[[`, "", "name"))
   }
-  types <- one_of(c("number", "date", "datetime", "category"))
-  trees <- list(columns = unlist(entries("columns", 1L, function(x) field(x, "type", types))))
-  factors <- entries("factors", 0L, function(entry) {
-    list(
-      value = read_node(field(entry, "value", an_object), trees, may_be_label = TRUE),
-      levels = field(entry, "levels", distinct_strings)
-    )
-  })
-  if (anyDuplicated(names(trees$columns))) damaged("'columns' repeats a name")
-  if (anyDuplicated(names(factors))) damaged("'factors' repeats a name")
-  trees$factors <- factors
-  trees$inputs <- entries("inputs", 1L, function(x) read_node(field(x, "value", an_object), trees))
-  trees
-}
-
-read_node <- function(node, trees, may_be_label = FALSE, depth = 1L) {
-  if (depth > 100L) damaged("a 'value' is more than 100 nodes deep")
-  kind <- intersect(c("column", "number", "text", "factor", "call"), names(node))
-  if (length(kind) != 1L) damaged("a 'value' has a node of no known kind")
-  node <- switch(kind,
-    column = list(column = field(node, "column", one_of(names(trees$columns)))),
-    number = list(number = field(node, "number", a_float)),
-    text = list(text = field(node, "text", a_string)),
-    factor = {
-      name <- field(node, "factor", one_of(names(trees$factors)))
-      list(factor = name, level = field(node, "level", one_of(entry(trees$factors, name)$levels)))
-    },
-    call = read_call(node, trees, depth)
+  list(
+    columns = unlist(by_name(document$columns, function(entry) entry$type)),
+    naive = unlist(lapply(document$columns, function(x) if (isTRUE(x[["naive"]])) x$name)),
+    factors = by_name(document$factors, function(entry) {
+      list(value = read_node(entry$value), levels = unlist(entry$levels))
+    }),
+    inputs = by_name(document$inputs, function(entry) read_node(entry$value))
   )
-  if (!may_be_label && is_label(node, trees)) damaged("a 'value' uses a label as a number")
-  node
 }
 
-read_call <- function(node, trees, depth) {
-  name <- field(node, "call", one_of(names(tree_arities)))
-  args <- field(node, "args", list_of(an_object))
-  if (!length(args) %in% tree_arities[[name]]) damaged("'args' does not fit the call '%s'", name)
-  args <- lapply(args, read_node, trees, name %in% c("==", "!="), depth + 1L)
-  if (length(unique(vapply(args, is_label, NA, trees))) > 1L) {
-    damaged("'args' compares a label with a number")
-  }
-  list(call = name, args = args)
+# Drops unknown keys, so that a node's first name is its kind.
+read_node <- function(node) {
+  kind <- names(node)[names(node) %in% c("column", "number", "text", "factor", "call")]
+  switch(kind,
+    number = list(number = read_float(node$number)),
+    factor = node[c("factor", "level")],
+    call = list(call = node$call, args = lapply(node$args, read_node)),
+    node[kind]
+  )
 }
 
-is_label <- function(node, trees) {
-  !is.null(node$text) || (!is.null(node$column) && entry(trees$columns, node$column) == "category")
+plain_trees <- function(names) {
+  columns <- stats::setNames(nm = names)
+  list(
+    columns = vapply(columns, function(name) "number", ""), factors = list(),
+    inputs = lapply(columns, function(name) list(column = name))
+  )
 }
 
-# Unlike `[[`, this finds the empty name too.
-entry <- function(entries, name) {
-  entries[[match(name, names(entries))]]
+# Gives a function that finds a value by its name in constant time. Any text can be a name.
+finder <- function(values) {
+  key <- function(names) `Encoding<-`(paste0(".", names), "unknown")
+  table <- list2env(stats::setNames(values, key(names(values))[seq_along(values)]))
+  function(name) table[[key(name)]]
 }
 
 # `data` has the trees' columns, in their order.
 evaluate_trees <- function(trees, data) {
-  columns <- Map(names(trees$columns), trees$columns, data, f = function(name, kind, value) {
-    if (kind == "category") {
-      return(value)
-    }
-    if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
-    c(code_variable(list(name = name, kind = kind, width = 1L), value))
-  })
+  names <- names(trees$columns)
+  column <- finder(Map(tree_column, names, trees$columns, names %in% trees$naive, data))
+  given <- finder(stats::setNames(as.list(data), names))
+  type <- finder(as.list(trees$columns))
+  rows <- nrow(data)
   evaluate <- function(node) {
     switch(names(node)[1L],
-      column = entry(columns, node$column),
+      column = column(node$column),
       number = ,
-      text = rep_len(node[[1L]], nrow(data)),
-      factor = as.double(entry(labels, node$factor) == node$level),
-      call = as.double(do.call(get(node$call, baseenv()), lapply(node$args, function(argument) {
-        value <- evaluate(argument)
-        if (is_label(argument, trees)) as.character(value) else value
-      })))
+      text = rep_len(node[[1L]], rows),
+      factor = as.double(labels(node$factor) == node$level),
+      call = as.double(do.call(get(node$call, baseenv()), lapply(node$args, argument)))
     )
   }
-  labels <- Map(names(trees$factors), trees$factors, f = function(name, factor) {
+  argument <- function(node) {
+    value <- evaluate(node)
+    if (!is.null(node$column) && type(node$column) == "category") as_text(value) else value
+  }
+  labels <- finder(Map(names(trees$factors), trees$factors, f = function(name, factor) {
     variable <- list(name = name, kind = "category", levels = factor$levels)
-    factor$levels[code_variable(variable, evaluate(factor$value))]
-  })
-  matrix(vapply(trees$inputs, evaluate, numeric(nrow(data))), ncol = length(trees$inputs))
+    source <- factor$value$column # as it is given, since a double may not hold a 64-bit integer
+    is_id <- !is.null(source) && inherits(given(source), "integer64")
+    factor$levels[code_variable(variable, if (is_id) given(source) else evaluate(factor$value))]
+  }))
+  matrix(vapply(trees$inputs, evaluate, numeric(rows)), ncol = length(trees$inputs))
+}
+
+tree_column <- function(name, kind, is_naive, value) {
+  if (kind == "category") {
+    return(value)
+  }
+  if (is_naive && inherits(value, "POSIXt")) {
+    clock <- as.POSIXlt(value) # the time on the wall, in the column's own zone
+    seconds <- as.double(as.Date(clock)) * 86400 + clock$hour * 3600 + clock$min * 60 + clock$sec
+    return(seconds)
+  }
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (inherits(value, "integer64")) value <- suppressWarnings(as.double(value))
+  c(code_variable(list(name = name, kind = kind, width = 1L), value))
 }

@@ -1,37 +1,75 @@
+# From a fit to the model file, by way of a draft that must prove itself.
+
 write_model <- function(fit, path) {
   check_path(path)
-  text <- jsonlite::toJSON(
-    model_document(fit),
-    auto_unbox = TRUE, null = "null", json_verbatim = TRUE, pretty = TRUE
-  )
-  bytes <- charToRaw(paste0(enc2utf8(text), "\n"))
-  destination <- normalizePath(path, mustWork = FALSE) # a link goes on pointing at the model
-  partial <- tempfile(".model", dirname(destination))
-  on.exit(unlink(partial))
+  fit <- current_fit(fit)
+  training <- training_record(fit)
+  destination <- writable_destination(path)
+  draft <- tempfile(".model", dirname(destination))
+  on.exit(unlink(draft, expand = FALSE))
   # R only warns when a write or a rename fails.
+  writing <- function(code) {
+    tryCatch(code, warning = function(warning) {
+      refuse("'path' (%s) could not be written: %s", path, conditionMessage(warning))
+    })
+  }
   tryCatch(
     {
-      file.create(partial)
-      if (file.exists(destination)) Sys.chmod(partial, file.mode(destination), use_umask = FALSE)
-      writeBin(bytes, partial)
-      file.rename(partial, destination)
+      bytes <- charToRaw(document_text(model_document(fit, training)))
+      writing(file.create(draft))
+      if (file.exists(destination)) Sys.chmod(draft, file.mode(destination), use_umask = FALSE)
+      writing(writeBin(bytes, draft))
+      check_predicts_alike(read_model_file(draft), fit)
     },
-    warning = function(w) refuse("'path' (%s) could not be written: %s", path, conditionMessage(w))
+    neuralnetc_unsound_model = function(error) {
+      refuse("A model file cannot hold this fit: %s. Use saveRDS().", conditionMessage(error))
+    }
   )
+  writing(file.rename(draft, destination))
   invisible(path)
 }
 
-check_path <- function(path) {
-  if (!is_string(path) || !nzchar(path)) refuse("'path' must be the name of a file.")
+# A link goes on pointing at the model, even if that is not there yet.
+writable_destination <- function(path) {
+  destination <- path.expand(path)
+  for (hop in 0:40) {
+    target <- Sys.readlink(destination)
+    if (is.na(target) || !nzchar(target)) break
+    if (hop == 40L) refuse("'path' (%s) is a loop of links.", path)
+    destination <- if (startsWith(target, "/")) target else file.path(dirname(destination), target)
+  }
+  if (file.exists(path)) {
+    if (!.Call(c_is_regular_file, path)) refuse("'path' (%s) must name a regular file.", path)
+    if (file.access(path, 2L) != 0L) refuse("'path' (%s) is read-only.", path)
+  }
+  destination
 }
 
-model_document <- function(fit) {
-  fit <- current_fit(fit)
-  training <- training_record(fit)
+check_predicts_alike <- function(loaded, fit) {
+  values <- function(x) as.double(unlist(x, use.names = FALSE))
+  alike <- function(a, b) identical(values(a), values(b))
+  coding <- attr(fit, "coding")
+  if (!is.null(fit$data) && !is_plain(coding)) {
+    inputs <- lapply(list(loaded, fit), function(x) values(new_inputs(x, fit$data, FALSE)$values))
+    differs <- which(inputs[[1L]] != inputs[[2L]] | is.na(inputs[[1L]]))
+    if (length(differs)) {
+      name <- fit$model.list$variables[(differs[1L] - 1) %/% nrow(fit$data) + 1]
+      unsound("the predictor '%s' would not be computed as it is now", name)
+    }
+  }
+  is_alike <- alike(loaded$weights, fit$weights)
+  if (is_alike && length(fit$weights) && !is.null(fit$data)) {
+    rows <- utils::head(fit$data, 100L)
+    is_alike <- alike(predict.neuralnetc(loaded, rows), predict.neuralnetc(fit, rows))
+  }
+  if (!is_alike) unsound("it would not predict as the fit does")
+}
+
+model_document <- function(fit, training) {
   sizes <- training$layout$sizes
   classes <- classes_entry(fit)
   built_in <- function(fun, name) {
-    if (is_custom(fun)) refuse("A model file cannot hold the custom '%s'. Use saveRDS().", name)
+    if (is_custom(fun)) unsound("the custom '%s' needs R code", name)
     attr(fun, "type")
   }
   c(
@@ -45,27 +83,22 @@ model_document <- function(fit) {
     tree_entries(coding_trees(fit)),
     list(
       outputs = I(fit$model.list$response), classes = classes,
-      binary = is.null(classes) && has_binary_targets(fit),
-      fixed = I(training$layout$fixed), repetitions = repetition_entries(fit, training)
+      binary = is.null(classes) && has_binary_targets(fit), fixed = I(as.integer(training$layout$fixed)),
+      repetitions = lapply(training$runs, repetition_entry, training)
     )
   )
 }
 
 tree_entries <- function(trees) {
-  exact <- function(node) {
-    if (!is.null(node$number)) node$number <- json_float(node$number)
-    if (!is.null(node$args)) node$args <- lapply(node$args, exact)
-    node
-  }
   entries <- function(values, write) {
     unname(Map(function(name, value) c(list(name = name), write(value)), names(values), values))
   }
+  columns <- entries(trees$columns, function(type) list(type = type))
+  for (i in which(names(trees$columns) %in% trees$naive)) columns[[i]]$naive <- TRUE
   list(
-    columns = entries(trees$columns, function(type) list(type = type)),
-    factors = entries(trees$factors, function(factor) {
-      list(value = exact(factor$value), levels = I(factor$levels))
-    }),
-    inputs = entries(trees$inputs, function(node) list(value = exact(node)))
+    columns = columns,
+    factors = entries(trees$factors, function(x) list(value = x$value, levels = I(x$levels))),
+    inputs = entries(trees$inputs, function(node) list(value = node))
   )
 }
 
@@ -78,21 +111,13 @@ classes_entry <- function(fit) {
   }
 }
 
-repetition_entries <- function(fit, training) {
-  converged <- cumsum(vapply(training$runs, function(run) run$report$converged, NA))
-  Map(training$runs, converged, f = function(run, index) {
-    report <- run$report
-    criterion <- function(name) {
-      if (report$converged && training$likelihood) json_float(fit$result.matrix[name, index])
-    }
-    # predict() uses the fit's own weights, which a user may have edited.
-    weights <- if (report$converged) unlist(fit$weights[[index]]) else run$weights
-    list(
-      outcome = report$outcome, steps = json_float(report$steps), error = json_float(report$error),
-      reached_threshold = json_float(report$reached.threshold),
-      aic = criterion("aic"), bic = criterion("bic"),
-      weights = json_floats(replace(weights, report$converged & is.na(weights), 0)),
-      startweights = json_floats(run$start)
-    )
-  })
+repetition_entry <- function(run, training) {
+  report <- run$report
+  has_criteria <- report$usable && training$likelihood
+  list(
+    outcome = report$outcome, steps = report$steps, error = report$error,
+    reached_threshold = report$reached.threshold,
+    aic = if (has_criteria) report$aic, bic = if (has_criteria) report$bic,
+    weights = I(run$weights), startweights = I(run$start)
+  )
 }

@@ -80,5 +80,6 @@ SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, 
 
 SEXP model_text_damage(SEXP bytes);
 SEXP model_damage(SEXP parsed);
+SEXP is_regular_file(SEXP path);
 
 #endif

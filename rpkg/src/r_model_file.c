@@ -1,5 +1,6 @@
-/* Has the core check a model file. Each routine gives NULL, or what is wrong. */
+/* Has the core check a model file, which gives NULL or what is wrong. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "r_glue.h"
 
@@ -84,4 +85,11 @@ SEXP model_damage(SEXP parsed) {
   nn_document document = {s.kinds, s.value_count, s.numbers, s.number_count, s.texts, s.text_size};
   nn_message message;
   return verdict(nn_model_check(&document, &message), &message);
+}
+
+/* R cannot tell a file from a pipe or a device. */
+SEXP is_regular_file(SEXP path) {
+  struct stat status;
+  const char *name = R_ExpandFileName(Rf_translateChar(STRING_ELT(path, 0)));
+  return Rf_ScalarLogical(stat(name, &status) == 0 && S_ISREG(status.st_mode));
 }
