@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from ._native.core import VERSION
 from ._support.optional import extra
 from .reproduce.proben1 import DataFileError
 
@@ -39,6 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="neuralnet-py", description="A fast training backend for R's neuralnet."
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     commands = parser.add_subparsers(required=True)
 
     summary = "run an R script under both backends, and compare every neuralnet() call"

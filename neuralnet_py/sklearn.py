@@ -1,254 +1,347 @@
-"""scikit-learn estimators over the same core."""
+"""scikit-learn estimators, which turn their parameters into those of `train`."""
 
-import dataclasses
-import itertools
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, Self
 
 import numpy as np
 
 from ._design.coding import Coding, Response
-from ._design.labels import Codes, label
+from ._design.labels import label
 from ._model.run import Run, lowest_error
-from ._native.core import ACTIVATIONS, Flags, Floats
-from ._native.functions import Function, check_function
-from ._native.network import Network
-from ._native.settings import Control, Pair, Settings
-from ._native.starts import Layout
-from ._native.trainer import Problem, Start, Trainer
+from ._model.weights import WeightViews
+from ._native.classes import best_classes, class_shares
+from ._native.core import Floats
+from ._native.diagnosis import diagnose
+from ._native.functions import Function
+from ._native.settings import Control, Pair
 from ._support import arguments
 from ._support.optional import extra
 from ._support.warnings import warn
-from ._training.early_stopping import best_step, hold_out, validation_errors
-from ._training.execution import Execution
 from ._training.fit import Fit
+from ._training.pipeline import CodedData, fit_quietly
+from ._training.train import with_defaults
 
 with extra("sklearn"):
+    from scipy import sparse
     from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
     from sklearn.exceptions import ConvergenceWarning
-    from sklearn.preprocessing import StandardScaler
-    from sklearn.utils import check_random_state
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, validate_data
+    from sklearn.utils import check_array, check_random_state
+    from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
+    from sklearn.utils.multiclass import check_classification_targets, is_multilabel
+    from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 __all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
 
 _MOST_STEPS = 2**53
+_MOST_TRACED_STEPS = 10**6
 _FEWEST_ROWS_WORTH_HOLDING_OUT = 10
-# A constant prediction errs by at most 0.7 a row and output, under either error function.
-_HOPELESS_ERROR = 3
+_PASSED_ON = [
+    "hidden",
+    "act_fct",
+    "algorithm",
+    "decay",
+    "scale",
+    "rep",
+    "threads",
+    "learningrate",
+    "learningrate_limit",
+    "learningrate_factor",
+]
+_READING = {"accept_sparse": "csr", "dtype": np.float64}
 
 
+@dataclass(eq=False, repr=False)
 class _NeuralNet(BaseEstimator):  # type: ignore[misc]
-    def __init__(
-        self,
-        hidden: int | Sequence[int] = 32,
-        *,
-        act_fct: Function = "relu",
-        algorithm: str = "rprop+",
-        tol: float = 1e-3,
-        max_iter: int = 1000,
-        rep: int = 1,
-        learningrate: float | None = None,
-        learningrate_limit: Pair | None = None,
-        learningrate_factor: Pair | None = None,
-        control: Control | None = None,
-        early_stopping: bool | Literal["auto"] = "auto",
-        validation_fraction: float = 0.2,
-        n_iter_no_change: int = 50,
-        refit: bool = True,
-        random_state: Any = None,
-        threads: int | None = None,
-    ) -> None:
-        """Set the parameters, which docs/scikit-learn.md describes.
-
-        Args:
-            hidden: The units in each hidden layer; 0 for none.
-            tol: Training ends once no partial derivative of the mean error a row is larger.
-            max_iter: The most steps, each over all rows.
-            rep: How many starts to train. The one of lowest error is kept.
-            early_stopping: Whether to hold out `validation_fraction` of the rows, and train until
-                `n_iter_no_change` steps have not lowered the error on them. "auto" does so if that
-                holds out ten rows or more.
-            refit: Whether to train again on all rows, for the number of steps that did best.
-            random_state: Seeds the start weights and the validation split.
-
-        The others are those of `neuralnet_py.train`.
-        """
-        self.hidden = hidden
-        self.act_fct = act_fct
-        self.algorithm = algorithm
-        self.tol = tol
-        self.max_iter = max_iter
-        self.rep = rep
-        self.learningrate = learningrate
-        self.learningrate_limit = learningrate_limit
-        self.learningrate_factor = learningrate_factor
-        self.control = control
-        self.early_stopping = early_stopping
-        self.validation_fraction = validation_fraction
-        self.n_iter_no_change = n_iter_no_change
-        self.refit = refit
-        self.random_state = random_state
-        self.threads = threads
+    hidden: int | Sequence[int] = 32
+    _: KW_ONLY
+    act_fct: Function = "relu"
+    algorithm: str = "lbfgs"
+    decay: float = 1.0
+    scale: bool = True
+    tol: float = 1e-3
+    max_iter: int = 1000
+    rep: int = 1
+    learningrate: float | None = None
+    learningrate_limit: Pair | None = None
+    learningrate_factor: Pair | None = None
+    control: Control | None = None
+    early_stopping: bool | Literal["auto"] = "auto"
+    validation_fraction: float = 0.2
+    n_iter_no_change: int = 50
+    refit: bool = True
+    warm_start: bool = False
+    random_state: Any = None
+    threads: int | None = None
 
     @property
     def coefs_(self) -> list[Floats]:
-        return [layer[1:] for layer in self.fit_.runs[0].weights]
+        """Each layer's weights, as inputs x units. Editing them edits the model."""
+        return WeightViews(layer[1:] for layer in self.fit_.runs[0].weights)
+
+    @coefs_.setter
+    def coefs_(self, layers: Sequence[Floats]) -> None:
+        self.coefs_[:] = layers
 
     @property
     def intercepts_(self) -> list[Floats]:
-        return [layer[0] for layer in self.fit_.runs[0].weights]
+        """Each layer's biases. Editing them edits the model."""
+        return WeightViews(layer[0] for layer in self.fit_.runs[0].weights)
 
-    def _train(self, X: Floats, targets: Floats, output: str, loss: str, strata: Codes) -> Run:
-        random = _random_state(self.random_state)
-        layout = Layout(X.shape[1], self.hidden, targets.shape[1], self.rep)
-        activation = check_function("act_fct", self.act_fct, ACTIVATIONS)
-        network = Network(layout.sizes, activation, output, loss)
-        starts = [Start(_glorot(network, random)) for _ in range(layout.repetitions)]
-        execution = Execution(self.threads)
-        steps = most = arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS)
-        patience = arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
+    @intercepts_.setter
+    def intercepts_(self, layers: Sequence[Floats]) -> None:
+        self.intercepts_[:] = layers
+
+    def _is_warm(self) -> bool:
+        return arguments.flag("warm_start", self.warm_start) and hasattr(self, "fit_")
+
+    def _train(
+        self, X: Any, targets: Floats, response: Response, weights: Floats | None, **head: str
+    ) -> Self:
+        default = (f"x{j}" for j in range(X.shape[1]))
+        coding = Coding.plain(list(getattr(self, "feature_names_in_", default)))
+        data = CodedData(coding, response, lambda: _canonical(X), targets, weights)
+        weights = np.ones(len(targets)) if weights is None else weights
+        options = self._options(weights.sum()) | head
         refit = arguments.flag("refit", self.refit)
 
-        def trainer(rows: Flags | slice, stepmax: int) -> Trainer:
-            inputs = X[rows]
-            settings = self._settings(len(inputs), stepmax)
-            return execution.trainer(Problem(network, settings, inputs, targets[rows]))
-
-        rows: Flags | slice = slice(None)
+        fit = fit_quietly(data, with_defaults(options | self._early_stopping(data, options)))
+        run = min([run for run in fit.runs if run.usable] or fit.runs, key=lowest_error)
+        _warn_of(run)
         self.validation_errors_: list[float] | None = None
-        if (held := self._held_out(strata, random)) is not None:
-            learner, judge = trainer(~held, most), trainer(held, 1)
-            curves = {start: validation_errors(learner, judge, start, patience) for start in starts}
-            starts = [min(starts, key=lambda start: min(curves[start]))]
-            self.validation_errors_ = curves[starts[0]]
-            steps = best_step(self.validation_errors_)
-            rows = rows if refit else ~held
-        final = trainer(rows, steps)
-        run = min(execution.run(final, starts), key=lowest_error)
-        self.n_iter_, self.loss_ = run.steps, run.error / len(final.problem.response)
-        explored = len(self.validation_errors_) if self.validation_errors_ else run.steps
-        if not run.converged and (run.outcome != "stepmax" or explored == most):
-            warn(
-                f"Training ended with the outcome {run.outcome!r} after {explored} steps. "
-                "Standardise the data, or raise 'max_iter' or 'tol'.",
-                ConvergenceWarning,
-            )
-        elif not self.loss_ < _HOPELESS_ERROR * targets.shape[1]:
-            warn(
-                "The network fits its training data far worse than a constant would. "
-                "Standardise the data.",
-                ConvergenceWarning,
-            )
-        return dataclasses.replace(run, net_result=None, _state=None)
+        if (held := fit.training.held_out) is not None and run.trace is not None:
+            self.validation_errors_ = (run.trace.validation_error / weights[held].sum()).tolist()
+            weights = weights if refit else weights[~held]
+        self.n_iter_ = run.best_step or run.steps
+        if held is not None and refit:
+            run = _refitted(run, data, options)
+        self.loss_ = run.error / weights.sum()
+        run = replace(run, net_result=None, _state=None, _trace=None, _problem=None)
+        self.fit_: Fit = replace(fit, runs=[run], problem=None)
+        return self
 
-    def _settings(self, rows: int, stepmax: int) -> Settings:
+    def _options(self, total_weight: float) -> dict[str, Any]:
         tol = arguments.number("tol", self.tol)
         if not 0 <= tol < math.inf:
             raise ValueError(f"'tol' must be a finite number that is not negative, not {tol}.")
-        return Settings(
-            self.algorithm,
-            tol * rows,
-            stepmax,
-            self.learningrate_limit,
-            self.learningrate_factor,
-            self.learningrate,
-            self.control,
-        )
+        try:
+            random = check_random_state(self.random_state)
+        except ValueError as error:
+            raise ValueError(f"'random_state' is not usable: {error}") from None
+        control = {"at_stepmax": "stop", "starts": "small"}
+        options = {name: getattr(self, name) for name in _PASSED_ON} | {
+            "threshold": tol * total_weight,
+            "stepmax": arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
+            "control": control | arguments.mapping("control", self.control),
+            "seed": random,
+        }
+        if not self._is_warm():
+            return options
+        if tuple(filter(None, arguments.vector("hidden", self.hidden))) != self.fit_.hidden:
+            raise ValueError(f"With 'warm_start', 'hidden' must stay {self.fit_.hidden or 0}.")
+        return options | {"startweights": self.fit_.runs[0].weights, "rep": 1}
 
-    def _held_out(self, strata: Codes, random: Any) -> Flags | None:
+    def _early_stopping(self, data: CodedData, options: dict[str, Any]) -> dict[str, Any]:
+        patience = arguments.whole("n_iter_no_change", self.n_iter_no_change, 1, _MOST_STEPS)
         share = arguments.number("validation_fraction", self.validation_fraction)
         if not 0 < share < 1:
             raise ValueError(f"'validation_fraction' must lie between 0 and 1, not {share}.")
-        automatic = isinstance(self.early_stopping, str) and self.early_stopping == "auto"
-        if not (automatic or arguments.flag("early_stopping", self.early_stopping)):
-            return None
-        held = hold_out(strata, share, random)
-        if automatic and held.sum() < _FEWEST_ROWS_WORTH_HOLDING_OUT:
-            return None
-        if not held.any():
-            raise ValueError(f"A 'validation_fraction' of {share} holds out no row of {len(held)}.")
-        return held
+        if isinstance(self.early_stopping, str) and self.early_stopping == "auto":
+            if share * data.rows_given < _FEWEST_ROWS_WORTH_HOLDING_OUT:
+                return {}
+        elif not arguments.flag("early_stopping", self.early_stopping):
+            return {}
+        control = {"patience": patience, "trace_rows": _MOST_TRACED_STEPS} | options["control"]
+        return {"validation": share, "trace": True, "control": control}
 
-    def _keep(self, run: Run, response: Response) -> None:
-        default = [f"x{j}" for j in range(self.n_features_in_)]
-        coding = Coding.plain(list(getattr(self, "feature_names_in_", default)))
-        self.fit_ = Fit([run], coding, response, self.algorithm)
-
-    def _linear_outputs(self, X: Any) -> Floats:
+    def _outputs(self, X: Any) -> Floats:
         check_is_fitted(self, "fit_")
-        X = validate_data(self, X, dtype=np.float64, reset=False)
-        run = self.fit_.runs[0]
-        network = dataclasses.replace(run.network, output_act_fct="linear")
-        return network.predict(run.flat_weights, X)[0]
+        X = validate_data(self, X, reset=False, **_READING)
+        (run,) = self.fit_.runs
+        return run.network.predict(run.flat_weights, _canonical(X))[0]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "decay" not in state:  # pickled by version 0.1
+            state = state | {"decay": 0.0, "scale": False}
+            if "fit_" in state and state["fit_"].runs[0].outcome == "stepmax":
+                stopped = replace(state["fit_"].runs[0], outcome="budget")
+                state["fit_"] = replace(state["fit_"], runs=[stopped])
+        super().__setstate__(state)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
 
-def _random_state(value: object) -> Any:
-    try:
-        return check_random_state(value)
-    except ValueError as error:
-        raise ValueError(f"'random_state' is not usable: {error}") from None
+def _refitted(run: Run, data: CodedData, options: dict[str, Any]) -> Run:
+    """Train on all rows for the steps that did best, unless that fits them worse than `run`."""
+    tries = (run.flat_startweights, run.best_step), (run.flat_weights, 1)
+    changes = ({"startweights": start, "stepmax": steps, "rep": 1} for start, steps in tries)
+    fits = (fit_quietly(data, with_defaults(options | change)) for change in changes)
+    return min((fit.runs[0] for fit in fits), key=lowest_error)
 
 
-def _glorot(network: Network, random: Any) -> Floats:
-    """neuralnet's N(0, 1) starts saturate a unit that has many inputs."""
-    return np.concatenate(
-        [
-            random.uniform(-1, 1, (inputs + 1) * units) * math.sqrt(6 / (inputs + units))
-            for inputs, units in itertools.pairwise(network.sizes)
-        ]
+def _canonical(X: Any) -> Any:
+    """The core needs a sparse row's columns in order, and each once."""
+    if sparse.issparse(X) and not X.has_canonical_format:
+        X = X.copy()
+        X.sum_duplicates()
+    return X
+
+
+def _row_weights(sample_weight: Any, rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    if isinstance(sample_weight, numbers.Real):
+        return np.full(rows, float(sample_weight))
+    weights: Floats = check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, order="C", input_name="sample_weight"
     )
+    if weights.shape != (rows,):
+        raise ValueError(f"'sample_weight' must have the shape ({rows},), not {weights.shape}.")
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("'sample_weight' must have no negative weight, and not all weights zero.")
+    return weights
 
 
+def _warn_of(run: Run) -> None:
+    if run.outcome == "budget":
+        warn(f"Training used up its {run.steps} steps. Raise 'max_iter'.", ConvergenceWarning)
+    for message, _ in diagnose([run]):
+        warn(message.replace("'threshold'", "'tol'"), ConvergenceWarning)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
 class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
-    """A network with a logistic output for each class, trained on cross-entropy."""
+    """A network with softmax outputs, or with a logistic output for each of several labels.
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64)
+    Args:
+        hidden: The units in each hidden layer; 0 for none.
+        decay: Adds decay / 2 times the sum of the squared weights to the error of all rows.
+        scale: Whether to train on standardised data. The weights come back in the data's units.
+        tol: Training ends once no partial derivative of the mean error a row is larger.
+        max_iter: The most steps, each over all rows.
+        rep: How many starts to train. The one of lowest error is kept.
+        early_stopping: Whether to hold out `validation_fraction` of the rows, and train until
+            `n_iter_no_change` steps have not lowered the error on them. "auto" does so if that
+            holds out ten rows or more.
+        refit: Whether early stopping then trains on all rows, for the steps that did best.
+        warm_start: Whether `fit` starts from the weights that the last call left.
+        random_state: Seeds the start weights and the validation split.
+        class_weight: "balanced", or a dict of a factor for the rows of each class.
+
+    The other arguments are those of `neuralnet_py.train`.
+
+    Attributes:
+        classes_: The classes, in the order of `predict_proba`'s columns.
+        fit_: The network as a `neuralnet_py.Fit`, without training data.
+        n_iter_, loss_: The steps that gave the weights, and their mean error a row.
+        validation_errors_: The mean validation error at each step, or None.
+    """
+
+    class_weight: Mapping[Any, float] | Literal["balanced"] | None = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the network, and return the estimator.
+
+        Args:
+            X: Rows x features, dense or sparse.
+            y: Each row's class or, for several labels, a matrix of 0 and 1.
+            sample_weight: A factor for each row's error.
+        """
+        X, y = validate_data(self, X, y, multi_output=True, reset=not self._is_warm(), **_READING)
+        weights = _row_weights(sample_weight, X.shape[0])
+        if is_multilabel(y):
+            return self._fit_labels(X, y.toarray() if sparse.issparse(y) else y, weights)
+        y = column_or_1d(y, warn=True)
         check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
+        classes, codes = np.unique(y, return_inverse=True)
+        if self._is_warm():
+            if not np.isin(classes, self.classes_).all():
+                raise ValueError("With 'warm_start', 'y' can have no class that is new.")
+            classes, codes = self.classes_, np.asarray(np.searchsorted(self.classes_, y))
+        if len(classes) < 2:
             raise ValueError("'y' has only one class. A classifier needs two or more.")
-        levels = tuple(map(label, self.classes_))
-        targets = codes[:, None] == np.arange(len(levels))
-        numeric = isinstance(self.classes_[0], numbers.Real)
-        response = Response(levels, "number" if numeric else "text", levels)
-        self._keep(self._train(X, targets.astype(np.float64), "logistic", "ce", codes), response)
+        if self.class_weight is not None:
+            weights = self._with_class_weights(y, weights)
+        levels = tuple(map(label, classes))
+        kind: Any = "number" if isinstance(classes[0], numbers.Real) else "text"
+        targets = np.zeros((len(y), len(classes)), order="F")
+        targets[np.arange(len(y)), codes] = 1
+        self._train(X, targets, Response(levels, kind, levels), weights, output_act_fct="softmax")
+        self.classes_: Any = classes
         return self
 
-    def predict_log_proba(self, X: Any) -> Floats:
-        # In logs, so that outputs which would all round to 0 or to 1 still rank the classes.
-        logs = -np.logaddexp(0, -self._linear_outputs(X))
-        return np.asarray(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
+    def _with_class_weights(self, y: Any, weights: Floats | None) -> Floats:
+        classes, codes = np.unique(y, return_inverse=True)
+        weights = np.ones(len(y)) if weights is None else weights
+        if self.class_weight == "balanced":
+            totals = np.bincount(codes, weights)
+            factors = totals.sum() / np.count_nonzero(totals) / np.where(totals, totals, 1)
+        else:
+            factors = compute_class_weight(self.class_weight, classes=classes, y=y)
+        return np.asarray(weights * factors[codes])
+
+    def _fit_labels(self, X: Any, y: Any, weights: Floats | None) -> Self:
+        if self.class_weight is not None:
+            factors = compute_sample_weight(self.class_weight, y)
+            weights = factors if weights is None else factors * weights
+        response = Response(tuple(f"y{j}" for j in range(y.shape[1])))
+        targets = np.asarray(y, np.float64)
+        self._train(X, targets, response, weights, output_act_fct="logistic", err_fct="ce")
+        self.classes_ = np.arange(y.shape[1])
+        return self
 
     def predict_proba(self, X: Any) -> Floats:
-        return np.exp(self.predict_log_proba(X))
+        """Give each row's probability of each class or label, as rows x `classes_`."""
+        outputs = self._outputs(X)
+        return class_shares(outputs) if self.fit_.response_coding.kind else outputs
+
+    def predict_log_proba(self, X: Any) -> Floats:
+        """Give the logarithms of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.predict_proba(X))
 
     def predict(self, X: Any) -> Any:
-        best = self.predict_log_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        """Give each row's likeliest class or, for several labels, a matrix of 0 and 1."""
+        outputs = self._outputs(X)
+        if self.fit_.response_coding.kind:
+            return self.classes_[best_classes(outputs)]
+        return (outputs > 0.5).astype(int)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class NeuralNetRegressor(RegressorMixin, _NeuralNet):  # type: ignore[misc]
-    """A network with linear outputs, trained on the squared error of standardised targets."""
+    """A network with one or more linear outputs, trained on the squared error.
 
-    def fit(self, X: Any, y: Any) -> Self:
-        X, y = validate_data(self, X, y, dtype=np.float64, multi_output=True, y_numeric=True)
-        scaler = StandardScaler().set_output(transform="default")
-        targets = scaler.fit_transform(np.asarray(y, np.float64).reshape(len(y), -1))
-        run = self._train(X, targets, "linear", "sse", np.zeros(len(X), np.intp))
-        # Folded into the last layer, the scaling goes wherever the weights are saved or exported.
-        last = run.weights[-1]
-        last *= scaler.scale_
-        last[0] += scaler.mean_
-        self._keep(run, Response(tuple(f"y{j}" for j in range(targets.shape[1]))))
-        return self
+    Its arguments and attributes are those of `NeuralNetClassifier`, without the classes.
+    """
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the network, and return the estimator.
+
+        Args:
+            X: Rows x features, dense or sparse.
+            y: A number or a row of numbers for each row.
+            sample_weight: A factor for each row's error.
+        """
+        reading = _READING | {"multi_output": True, "y_numeric": True}
+        X, y = validate_data(self, X, y, reset=not self._is_warm(), **reading)
+        targets = np.asarray(y, np.float64).reshape(len(y), -1)
+        response = Response(tuple(f"y{j}" for j in range(targets.shape[1])))
+        return self._train(X, targets, response, _row_weights(sample_weight, len(y)))
 
     def predict(self, X: Any) -> Floats:
-        outputs = self._linear_outputs(X)
+        """Give a number for each row or, with several outputs, a row of them."""
+        outputs = self._outputs(X)
         return outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
     def __sklearn_tags__(self) -> Any:

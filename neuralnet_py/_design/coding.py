@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
+from .._native.classes import best_classes, class_shares
 from .._native.core import Floats
 from .._native.table import Matrix
 from .data import SECONDS_A_DAY, Data, Kind, Values, few_numbers
-from .labels import MISSING, Labels
+from .labels import Labels
 from .matching import as_rows, match_columns
 from .trees import Column, Evaluator, Factor, Tree
 
@@ -103,7 +104,7 @@ class Response:
     kind: Literal["text", "number", "logical"] | None = None  # of the classes, if there are any
     levels: tuple[str, ...] = ()  # the classes in the response's own order
     dtype: Any = None  # a categorical response's own, so that predictions compare with it
-    binary: bool = False  # a model file's word that the targets were all 0 or 1
+    binary: bool = False  # whether the targets were all 0 or 1
 
     @property
     def categories(self) -> Sequence[object]:
@@ -120,26 +121,20 @@ class Response:
         """Luce's rule: each class's share of the outputs, which are first cut off at 0."""
         import pandas as pd
 
-        scores = self._scores(outputs)
-        shares = np.maximum(scores, 0)
-        empty = np.flatnonzero(~shares.any(axis=1))
-        shares[empty, scores[empty].argmax(axis=1)] = 1
-        totals = np.cumsum(shares, axis=1, dtype=np.longdouble)[:, -1:].astype(np.float64)  # as R
-        return pd.DataFrame(shares / totals, index, list(self.categories))
+        return pd.DataFrame(class_shares(self._scores(outputs)), index, list(self.categories))
 
     def classes(self, outputs: Floats) -> "pd.Categorical":
         import pandas as pd
 
-        codes = self._scores(outputs).argmax(axis=1)
-        codes[np.isnan(outputs).any(axis=1)] = MISSING
+        codes = best_classes(self._scores(outputs))
         return pd.Categorical.from_codes(
             codes, dtype=self.dtype or pd.CategoricalDtype(self.categories)
         )
 
     def _scores(self, outputs: Floats) -> Floats:
-        """Give a column for each class. A lone output is the score of the second of two."""
-        if self.kind in (None, "logical"):
-            return np.hstack([1 - outputs, outputs]) if len(self.names) == 1 else outputs
+        """Put the outputs in the order of the classes."""
+        if self.kind in (None, "logical") or self.names == self.levels:
+            return outputs
         scores = np.full((len(outputs), len(self.levels)), -np.inf)
         scores[:, Labels(np.arange(len(self.names)), list(self.names)).recode(self.levels)] = (
             outputs

@@ -1,25 +1,30 @@
 """A repetition while it trains: its weights and its rule's state, in the core."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from .._cffi import ffi, lib
-from .core import OUTCOMES, TRACE_COLUMNS, Flags, Floats, Pointer, call, create, pointer, view
+from .core import OUTCOMES, Flags, Floats, Pointer, call, create, listed, pointer, text, view
+from .settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class ActiveRun:
-    """An `nn_run`. `settings` comes from `Settings.to_core`, and `start` is a contiguous vector."""
+    """An `nn_run` of `size` weights."""
 
-    def __init__(self, settings: Pointer, start: Floats, fixed: Flags | None = None) -> None:
-        flags = ffi.NULL if fixed is None else ffi.from_buffer("bool[]", fixed)
-        self.size = len(start)
-        self.traced = settings.trace != lib.NN_NO_TRACE
-        self.core = create("run", settings, self.size, pointer(start), flags)
+    def __init__(self, core: Pointer, size: int, traced: bool) -> None:
+        self.core, self.size, self.traced = core, size, traced
+
+    @classmethod
+    def without_network(cls, settings: Settings, start: Floats, fixed: Flags) -> Self:
+        flags = ffi.from_buffer("bool[]", fixed)
+        core = create("run", settings.to_core(), len(start), pointer(start), flags)
+        return cls(core, len(start), bool(settings.trace))
 
     def report(self) -> Any:
         """Give the `nn_report` struct."""
@@ -45,12 +50,15 @@ class ActiveRun:
         lib.nn_run_gradient(self.core, pointer(gradient))
         return gradient
 
-    def trace(self) -> Floats | None:
-        if not self.traced:
-            return None
+    def trace(self) -> Floats:
         shape = ffi.new("size_t[2]")
         address = lib.nn_run_trace(self.core, shape, shape + 1)
         return view(address, shape[0] * shape[1]).reshape(shape[0], shape[1]).copy()
+
+    def trace_columns(self) -> tuple[str, ...]:
+        """Name the trace's columns before any weights."""
+        names = listed(partial(lib.nn_run_trace_column, self.core))
+        return tuple(text(name).replace(".", "_") for name in names)
 
     def save(self) -> Floats:
         state = np.empty(lib.nn_run_state_size(self.core))
@@ -61,9 +69,9 @@ class ActiveRun:
         call(lib.nn_run_restore, self.core, pointer(state), len(state))
 
 
-def trace_frame(trace: Floats, weight_names: Sequence[str]) -> "pd.DataFrame":
-    """Label a trace. The weights' names are used only if it holds weights."""
+def trace_frame(trace: Floats, names: Sequence[str]) -> "pd.DataFrame":
+    """Label a trace. Names past its last column are left out."""
     import pandas as pd
 
-    frame = pd.DataFrame(trace, columns=[*TRACE_COLUMNS, *weight_names][: trace.shape[1]])
+    frame = pd.DataFrame(trace, columns=names[: trace.shape[1]])
     return frame.astype(dict.fromkeys(["step", "rejections", "shocks", "clamped_pivots"], "int64"))

@@ -16,8 +16,15 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Pointer = Any
 
-# The core spells arguments as R does.
-_DOTTED_ARGUMENT = re.compile(r"'(learningrate|constant|linear|output|act|err)(\.[a-z]+)+'")
+# The core spells code as R does.
+_RESPELLINGS = [
+    (r"\b(learningrate|constant|linear|output|act|err|cv)(\.[a-z]+)+", None),
+    (r"The case weights", "The case weights in 'sample_weight'"),
+    (r"but row (\d+) has", r"but row \1, counting from 1, has"),
+    (r"\bTRUE\b", "True"),
+    (r"\bFALSE\b", "False"),
+    (r'(?<=[a-z]) = (?=True|False|["\d])', "="),
+]
 _DOUBLES = ffi.typeof("double[]")
 _MESSAGE = ffi.typeof("nn_message *")
 
@@ -50,7 +57,15 @@ def call(function: Callable[..., int], *arguments: object) -> None:
     if status == lib.NN_STOPPED:
         raise _take_exception()
     kind = {lib.NN_INVALID: ValueError, lib.NN_NO_MEMORY: MemoryError}.get(status, ArithmeticError)
-    raise kind(_DOTTED_ARGUMENT.sub(lambda name: name[0].replace(".", "_"), text(message.text)))
+    raise kind(in_python(message))
+
+
+def in_python(message: Pointer) -> str:
+    """Give the text of an `nn_message`, with the code in it spelt as in Python."""
+    result = text(message.text)
+    for pattern, spelling in _RESPELLINGS:
+        result = re.sub(pattern, spelling or (lambda name: name[0].replace(".", "_")), result)
+    return result
 
 
 def _take_exception() -> BaseException:
@@ -95,4 +110,6 @@ ALGORITHMS = _names(lib.nn_algorithm_name)
 KERNELS = _names(lib.nn_kernel_name)
 LOSSES = _names(lib.nn_loss_name)
 OUTCOMES = _names(lib.nn_outcome_name)
-TRACE_COLUMNS = tuple(name.replace(".", "_") for name in _names(lib.nn_trace_column_name))
+CAUSES = _names(lib.nn_cause_name)
+OUTCOME_TRAITS = dict(zip(OUTCOMES, listed(lib.nn_outcome_traits_of), strict=True))
+VERSION = text(lib.nn_version())

@@ -12,7 +12,7 @@ from .._cffi import ffi, lib
 from . import host
 from .core import Flags, Floats, Pointer, call, callback, create, pointer
 from .functions import Function, set_activation
-from .table import Matrix, set_table
+from .table import Matrix, row_count, set_table
 
 _PROBLEM = ffi.typeof("nn_problem *")
 _LAYERS = ffi.typeof("double *[]")
@@ -31,6 +31,8 @@ class Network:
     output_act_fct: Function = "linear"
     err_fct: Function = "sse"
     fixed: Flags | None = None  # one flag a weight
+    constants: Floats | None = None  # the fixed weights' values, in order; training needs them
+    in_neuralnet: bool = True  # otherwise it has no bytes to match, and ignores the host's rounding
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Network, tuple(getattr(self, field.name) for field in fields(self))
@@ -41,7 +43,9 @@ class Network:
         layout = create("layout", inputs, hidden, len(hidden), outputs, 1)
         if self.fixed is not None:
             positions = np.flatnonzero(self.fixed).astype(np.float64) + 1
-            call(lib.nn_layout_exclude, layout, pointer(positions), len(positions), False, [], 0)
+            values = np.empty(0) if self.constants is None else self.constants
+            where = pointer(positions), len(positions), False
+            call(lib.nn_layout_exclude, layout, *where, pointer(values), len(values))
         return layout
 
     @property
@@ -57,26 +61,22 @@ class Network:
             start = end
         return layers
 
-    def unit_names(self, inputs: Sequence[str], outputs: Sequence[str]) -> list[Sequence[str]]:
-        hidden = [
-            [f"{layer}layhid{unit + 1}" for unit in range(units)]
-            for layer, units in enumerate(self.sizes[1:-1], 1)
-        ]
-        return [inputs, *hidden, outputs]
-
     def weight_names(self, inputs: Sequence[str], outputs: Sequence[str]) -> list[str]:
-        return [
-            f"{source}.to.{target}"
-            for sources, targets in itertools.pairwise(self.unit_names(inputs, outputs))
-            for target in targets
-            for source in ("Intercept", *sources)
-        ]
+        names = (
+            [ffi.new("char[]", name.encode(errors="surrogatepass")) for name in side]
+            for side in (inputs, outputs)
+        )
+        given = self.layout, *names, lib.NN_NAME_WHOLE
+        written = ffi.new("char[]", lib.nn_weight_names(*given, ffi.NULL, 0))
+        lib.nn_weight_names(*given, written, len(written))
+        return str(ffi.buffer(written), "utf-8", "surrogatepass").split("\0")[:-1]
 
     def problem(self, inputs: Matrix, rows: int) -> tuple[Pointer, list[object]]:
         """Give an `nn_problem *` without targets, and what must live as long as it does."""
         problem = ffi.new(_PROBLEM)
         problem.layout = self.layout
-        problem.arithmetic = host.current.get().arithmetic[0]
+        if self.in_neuralnet:
+            problem.arithmetic = host.current.get().arithmetic[0]
         problem.rows = rows
         problem.poll = poll_signals
         return problem, [
@@ -87,7 +87,7 @@ class Network:
 
     def predict(self, weights: Floats, inputs: Matrix, all_units: bool = False) -> list[Floats]:
         """Give the outputs, after the hidden layers' values if those are wanted."""
-        rows = len(inputs if isinstance(inputs, np.ndarray) else inputs[0])
+        rows = row_count(inputs)
         wanted = self.sizes[1:] if all_units else self.sizes[-1:]
         layers = [np.empty((rows, units), order="F") for units in wanted]
         if rows:

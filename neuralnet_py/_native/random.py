@@ -4,7 +4,7 @@ import itertools
 import random
 from functools import cache
 from statistics import NormalDist
-from typing import TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,17 +22,31 @@ _LARGEST_SEED = 2**31 - 1
 _SMALLEST_UNIFORM = 0.5 / (2**32 - 1)
 
 
-def normals(seed: Seed, count: int) -> Floats:
-    if seed is None or hasattr(seed, "standard_normal"):
-        return np.random.default_rng(seed).standard_normal(count)
-    seed = arguments.whole("seed", seed, -_LARGEST_SEED, _LARGEST_SEED)
-    if lent := host.current.get().normals:
-        return lent(seed, count)
-    twister = _twister(seed)
-    blocks = (_probabilities(twister, min(_BLOCK, count - at)) for at in range(0, count, _BLOCK))
-    # Python and R both take quantiles by Wichura's AS 241.
-    quantiles = map(NormalDist().inv_cdf, itertools.chain.from_iterable(blocks))
-    return np.fromiter(quantiles, np.float64, count)
+class Normals(Protocol):
+    def standard_normal(self, size: int, /) -> Floats: ...
+
+
+def generator(seed: Any) -> Normals:
+    """Give the stream that a `seed` stands for. A generator stands for itself."""
+    if hasattr(seed, "standard_normal"):
+        return cast(Normals, seed)
+    return np.random.default_rng() if seed is None else _RNormals(seed)
+
+
+class _RNormals:
+    def __init__(self, seed: object) -> None:
+        self._seed = arguments.whole("seed", seed, -_LARGEST_SEED, _LARGEST_SEED)
+        self._twister, self._drawn = _twister(self._seed), 0
+
+    def standard_normal(self, size: int, /) -> Floats:
+        if lent := host.current.get().normals:
+            self._drawn += size
+            return lent(self._seed, self._drawn)[self._drawn - size :]
+        sizes = (min(_BLOCK, size - at) for at in range(0, size, _BLOCK))
+        blocks = (_probabilities(self._twister, count) for count in sizes)
+        # Python and R both take quantiles by Wichura's AS 241.
+        quantiles = map(NormalDist().inv_cdf, itertools.chain.from_iterable(blocks))
+        return np.fromiter(quantiles, np.float64, size)
 
 
 def _twister(seed: int) -> random.Random:

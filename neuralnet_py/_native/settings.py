@@ -31,6 +31,8 @@ class Settings:
     learningrate: float | None = None
     control: Control | None = None
     trace: Trace = False
+    decay: float = 0.0
+    scale: bool = False
 
     def __post_init__(self) -> None:
         # Own copies, or a later change to the caller's would alter a resumed run.
@@ -43,19 +45,24 @@ class Settings:
         """Check every field, and give an `nn_settings *`."""
         core = ffi.new("nn_settings *")
         call(lib.nn_settings_init, core, arguments.c_string("algorithm", self.algorithm))
-        core.threshold = arguments.number("threshold", self.threshold)
-        core.stepmax = arguments.number("stepmax", self.stepmax)
-        if self.learningrate_limit:
-            core.rate_min, core.rate_max = self.learningrate_limit
-        if self.learningrate_factor:
-            core.factor_minus, core.factor_plus = self.learningrate_factor
+        numeric = {
+            "threshold": [arguments.number("threshold", self.threshold)],
+            "stepmax": [arguments.number("stepmax", self.stepmax)],
+            "learningrate.limit": self.learningrate_limit,
+            "learningrate.factor": self.learningrate_factor,
+            "decay": [arguments.number("decay", self.decay)],
+            "scale": [arguments.flag("scale", self.scale)],
+            "trace": [_trace_kind(self.trace)],
+        }
         if self.learningrate is not None:
-            core.learningrate = arguments.number("learningrate", self.learningrate)
-            if np.isnan(core.learningrate):  # to the core, NaN means that none was given
+            numeric["learningrate"] = [rate := arguments.number("learningrate", self.learningrate)]
+            if np.isnan(rate):  # to the core, NaN means that none was given
                 raise ValueError("'learningrate' must be a number, not NaN.")
+        for name, values in numeric.items():
+            if values is not None:
+                call(lib.nn_settings_argument, core, name.encode(), values, len(values))
         for name, value in (self.control or {}).items():
             _set_option(core, name, value)
-        core.trace = _trace_kind(self.trace)
         call(lib.nn_settings_check, core)
         return core
 
@@ -81,7 +88,13 @@ def _trace_kind(trace: object) -> int:
 
 @dataclass(frozen=True)
 class Option:
-    """An entry of `control`. `choices` is empty where it is a number."""
+    """An entry of `control`, as `algorithms` lists it.
+
+    Attributes:
+        default: The value that it has unless `control` gives another.
+        choices: The names that it takes; empty where it is a number.
+        help: What it does.
+    """
 
     default: float | str
     choices: tuple[str, ...]
@@ -89,7 +102,11 @@ class Option:
 
 
 def algorithms() -> dict[str, dict[str, Option]]:
-    """List each value of `algorithm` with the options that it takes in `control`."""
+    """List the training algorithms.
+
+    Returns:
+        For each value of `algorithm`, the options that it takes in `control`, by name.
+    """
     return {algorithm: _options(algorithm) for algorithm in ALGORITHMS}
 
 
@@ -105,5 +122,9 @@ def _options(algorithm: str) -> dict[str, Option]:
 
 
 def kernels() -> tuple[str, ...]:
-    """List the instruction sets that this processor can train with, best first."""
+    """List the instruction sets that this processor can train with.
+
+    Returns:
+        The values of `control["kernel"]`, best first. All give the same results.
+    """
     return KERNELS

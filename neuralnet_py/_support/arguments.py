@@ -57,11 +57,15 @@ def c_string(name: str, value: object) -> bytes:
     return value.encode()
 
 
-def array(name: str, value: object) -> NDArray[np.float64]:
+def rectangular(name: str, value: object) -> NDArray[Any]:
     try:
-        result = np.asarray(value)
+        return np.asarray(value)
     except ValueError:
-        raise wrong_type(name, "a rectangular array of numbers", value) from None
+        raise wrong_type(name, "a rectangular array", value) from None
+
+
+def array(name: str, value: object) -> NDArray[np.float64]:
+    result = rectangular(name, value)
     if result.dtype.kind not in "fiu":
         raise wrong_type(name, "numbers", value)
     return result.astype(np.float64)

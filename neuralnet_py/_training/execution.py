@@ -11,7 +11,8 @@ from .._model.run import Run
 from .._native import host
 from .._native.active_run import ActiveRun
 from .._native.core import MAX_THREADS
-from .._native.trainer import Problem, Start, Trainer
+from .._native.starts import Start
+from .._native.trainer import Problem, Result, Trainer
 from .._support import arguments
 from .._support.optional import extra
 from .lifesign import announce
@@ -49,6 +50,12 @@ class Execution:
         return Trainer(problem, self.threads, self.lifesign != "none")
 
     def run(self, trainer: Trainer, starts: Sequence[Start]) -> list[Run]:
+        """Train each start to its end."""
+        problem = trainer.problem
+        results = self._results(trainer, starts)
+        return [Run(problem.network, **result, _problem=problem) for result in results]
+
+    def _results(self, trainer: Trainer, starts: Sequence[Start]) -> list[Result]:
         if self.n_jobs is not None:
             return self._spread(trainer.problem, starts)
         if self.lifesign != "none":
@@ -59,7 +66,7 @@ class Execution:
                 return _train(trainer, starts, bar)
         return _train(trainer, starts)
 
-    def _spread(self, problem: Problem, starts: Sequence[Start]) -> list[Run]:
+    def _spread(self, problem: Problem, starts: Sequence[Start]) -> list[Result]:
         with extra("parallel"):
             import joblib
 
@@ -72,7 +79,7 @@ class Execution:
         )
         if not self.progress:
             return list(itertools.chain.from_iterable(batches))
-        runs: list[Run] = []
+        runs: list[Result] = []
         with _bar(len(starts), "rep") as bar:
             for batch in batches:
                 runs += batch
@@ -92,20 +99,20 @@ def _bar(total: float, unit: str) -> Any:
     )
 
 
-def _work(problem: Problem, starts: Sequence[Start], threads: int) -> list[Run]:
+def _work(problem: Problem, starts: Sequence[Start], threads: int) -> list[Result]:
     return _train(Trainer(problem, threads), starts)
 
 
-def _train(trainer: Trainer, starts: Sequence[Start], bar: Any = None) -> list[Run]:
-    runs: list[Run] = []
+def _train(trainer: Trainer, starts: Sequence[Start], bar: Any = None) -> list[Result]:
+    runs: list[Result] = []
     for first in range(0, len(starts), _BATCH):
         batch = starts[first : first + _BATCH]
-        actives = [trainer.begin(start) for start in batch]
+        actives, weights = zip(*map(trainer.begin, batch), strict=True)
         if bar is None:
             trainer.advance(actives)
         else:
             _advance_with_bar(trainer, actives, bar)
-        runs += (Run(**fields) for fields in map(trainer.finish, actives, batch))
+        runs += map(trainer.finish, actives, weights)
     return runs
 
 

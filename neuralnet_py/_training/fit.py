@@ -1,14 +1,17 @@
 """The public face of a trained network."""
 
-import dataclasses
 import os
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .._model import report
 from .._model.file import reader
 from .._model.model import Model, Rep
-from .._native.trainer import Start
-from .advice import warn_of_outcomes
+from .._model.run import Run
+from .._native.diagnosis import diagnose
+from .._native.starts import Start
+from .._support.warnings import warn
 from .execution import Execution
 
 if TYPE_CHECKING:
@@ -20,24 +23,30 @@ Path = str | os.PathLike[str]
 
 
 class Fit(Model):
-    """What `neuralnet`, `train` and `load` return.
+    """A trained network: what `neuralnet`, `train`, `cv_neuralnet` and `load` return.
 
     Methods with `rep` use that position of `runs`, converged or not. By default they use the first
-    converged run, and with "best" the converged run of lowest error.
+    usable run, and with "best" the usable run of lowest error, on the validation rows if there are
+    any. A fit pickles whole, and later releases read the pickle.
 
     Attributes:
         runs: Every repetition, converged or not.
+        algorithm, decay, scale: As they were in training.
         formula: None for a fit to arrays.
-        index: The training data's row labels, if it had any.
+        index: The labels of the rows that were used, if they had any.
+        default_rep: "mean" where `predict` averages the repetitions by default.
+        cv: What `cv_neuralnet` tried; None for other fits.
     """
+
+    __module__ = "neuralnet_py"  # what pickles call it
 
     @property
     def result_matrix(self) -> "pd.DataFrame":
-        """neuralnet's table: a column for each converged repetition, under its place in `runs`."""
+        """neuralnet's table: a column for each usable repetition, under its place in `runs`."""
         return report.result_matrix(self)
 
     def summary(self) -> "pd.DataFrame":
-        """Tabulate how each repetition ended."""
+        """Tabulate how each repetition ended, in a frame with a row for each."""
         return report.summary(self.runs)
 
     def resume(
@@ -48,24 +57,38 @@ class Fit(Model):
         n_jobs: int | None = None,
         progress: bool = False,
     ) -> "Fit":
-        """Give the fit that this `stepmax` would have given, by going on where each run stopped."""
+        """Go on where each run ran out of steps.
+
+        Args:
+            stepmax: The new limit, counting from the start.
+            threads, n_jobs, progress: As in `train`.
+
+        Returns:
+            The fit that this `stepmax` would have given from the start. This one stays as it is.
+        """
         execution, earlier = Execution(threads, n_jobs, progress), self.training.settings
-        if any(run.outcome == "stepmax" and run._state is None for run in self.runs):
+        stopped = {at: run for at, run in enumerate(self.runs) if run.resumable}
+        if any(run._state is None for run in stopped.values()):
             raise ValueError("A fit that came from R cannot be resumed. Resume it there.")
-        problem = dataclasses.replace(
-            self.training, settings=dataclasses.replace(earlier, stepmax=stepmax)
-        )
+        if any(run.edited for run in stopped.values()):
+            raise ValueError(
+                "The weights have been edited, so training cannot go on as if it had not stopped. "
+                "Train from them, with startweights=[run.weights for run in fit.runs]."
+            )
+        problem = replace(self.training, settings=replace(earlier, stepmax=stepmax))
         trainer = execution.trainer(problem)
         if stepmax < earlier.stepmax:
             raise ValueError(
                 f"'stepmax' counts from the start, so it must be at least {earlier.stepmax:.0f}."
             )
-        stopped = {at: run for at, run in enumerate(self.runs) if run._state is not None}
-        starts = [Start(run.flat_startweights, run._state) for run in stopped.values()]
+        starts = [Start(run.flat_startweights, state=run._state) for run in stopped.values()]
         resumed = dict(zip(stopped, execution.run(trainer, starts) if starts else [], strict=True))
-        runs = [resumed.get(at, run) for at, run in enumerate(self.runs)]
-        warn_of_outcomes(runs, earlier.algorithm)
-        return dataclasses.replace(self, runs=runs, problem=problem)
+        runs = [
+            resumed.get(at) or replace(run, flat_weights=run.flat_weights.copy(), _problem=problem)
+            for at, run in enumerate(self.runs)
+        ]
+        warn_of_endings(runs)
+        return replace(self, runs=runs, problem=problem)
 
     def save(self, path: Path) -> None:
         """Write the model file, which `load` and R's `read_model` read."""
@@ -104,8 +127,28 @@ class Fit(Model):
 
         return plot_generalized_weights(self, covariate, response, rep, ax)
 
+    def plot_cv(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw `cv_neuralnet`'s cross-validated loss against the decay, with a line for each size.
+
+        Args:
+            ax: The axes to draw on; by default those of a new figure.
+        """
+        from .._model.search_plot import plot_search
+
+        if self.cv is None:
+            raise ValueError("This fit has no search to plot. Train it with cv_neuralnet().")
+        return plot_search(self.cv, ax)
+
+    def _repr_html_(self) -> str:
+        return report.as_html(self)
+
     def __repr__(self) -> str:
         return report.describe(self)
+
+
+def warn_of_endings(runs: Sequence[Run]) -> None:
+    for message, category in diagnose(runs):
+        warn(message, category)
 
 
 def load(path: Path) -> Fit:

@@ -5,11 +5,11 @@ import time
 from collections.abc import Sequence
 
 from .._design.labels import label
-from .._model.run import Run
-from .._native.trainer import Start, Trainer
+from .._native.starts import Start
+from .._native.trainer import Result, Trainer
 
 
-def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float) -> Run:
+def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float) -> Result:
     """Train one repetition, with a line every `interval` steps and one at its end."""
     settings, began = trainer.problem.settings, time.perf_counter()
     hidden = ", ".join(map(str, trainer.problem.network.sizes[1:-1])) or "0"
@@ -19,7 +19,7 @@ def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float
     )
     width = max(len(label(float(settings.stepmax))), len("stepmax"))
     _say(heading)
-    active = trainer.begin(starts[at])
+    active, start = trainer.begin(starts[at])
     while True:
         trainer.advance([active], interval)
         report = active.report()
@@ -27,13 +27,13 @@ def announce(trainer: Trainer, starts: Sequence[Start], at: int, interval: float
         if active.outcome != "running":
             break
         _say(f"{label(report.steps):>{width}}{lowest}{' ' * len(heading)}")
-    run = Run(**trainer.finish(active, starts[at]))
-    if run.converged:
-        figures = {"error": run.error, "aic": run.aic, "bic": run.bic}
-        shown = "".join(_figure(key, value) for key, value in figures.items() if value is not None)
-        _say(f"{run.steps:{width}}{shown}\ttime: {time.perf_counter() - began:.2f} secs\n")
+    run = trainer.finish(active, start)
+    if report.usable:
+        figures = (key for key in ("error", "aic", "bic") if run[key] is not None)
+        shown = "".join(_figure(key, run[key]) for key in figures)
+        _say(f"{run['steps']:{width}}{shown}\ttime: {time.perf_counter() - began:.2f} secs\n")
     else:
-        _say(run.outcome + lowest)
+        _say(run["outcome"] + lowest)
     return run
 
 

@@ -2,22 +2,26 @@
 
 import inspect
 import math
+import sys
 from collections.abc import Callable, Sized
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._native.active_run import ActiveRun, trace_frame
-from .._native.core import Flags, Floats
+from .._native.core import CAUSES, Flags, Floats
 from .._native.settings import Control, Pair, Settings, Trace
 from .._support import arguments
+from .._support.warnings import warn
 
 _NETWORK_OPTIONS = ("pass", "kernel", "tolerance")
 # The statuses are those of SciPy's BFGS.
 _ENDINGS = {
     "threshold": (0, "No partial derivative is larger than the threshold."),
     "stepmax": (1, "The steps ran out before the threshold was reached."),
+    "budget": (1, "The steps ran out before the threshold was reached."),
     "bracketed": (2, "Even the shortest allowed step does not lower the objective enough."),
     "non-finite": (3, "The objective, its gradient or a step was not finite."),
     "running": (99, "`callback` raised `StopIteration`."),
@@ -26,7 +30,15 @@ _STALLED = " It stalled with its rates at the lower limit: try 'arcprop' or 'rpr
 
 
 class OptimizeResult(dict[str, Any]):
-    """A dict whose entries are also attributes, as SciPy's class of this name is."""
+    """A dict whose entries are also attributes, as SciPy's class of this name is.
+
+    Once `scipy.optimize` has been imported, results are instances of its class too.
+    """
+
+    __module__ = "neuralnet_py"  # what pickles call it
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return OptimizeResult, (dict(self),)
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -42,6 +54,16 @@ class OptimizeResult(dict[str, Any]):
 
     def __repr__(self) -> str:
         return "\n".join(f"{name:>14}: {value}" for name, value in self.items() if name != "trace")
+
+
+def _new_result(**fields: Any) -> OptimizeResult:
+    optimize = sys.modules.get("scipy.optimize")
+    return (_also(optimize.OptimizeResult) if optimize else OptimizeResult)(fields)
+
+
+@cache
+def _also(theirs: type) -> type[OptimizeResult]:
+    return type("OptimizeResult", (OptimizeResult, theirs), {})
 
 
 def minimize(
@@ -61,25 +83,39 @@ def minimize(
     trace: Trace = False,
     callback: Callable[..., object] | None = None,
     tol: float | None = None,
+    gtol: float | None = None,
     maxiter: int | None = None,
+    disp: bool = False,
     hess: None = None,
     hessp: None = None,
     bounds: None = None,
     constraints: tuple[()] | None = (),
+    **unknown: object,
 ) -> OptimizeResult:
     """Minimise `fun(x, *args)`, which returns its value and its gradient, starting from `x0`.
 
-    With a callable `jac`, `fun` returns the value alone. `algorithm`, `threshold`, `stepmax`, the
-    learning rates, `control` and `trace` are as in `train`. `exclude` holds some of `x0` where it
-    is: give positions from 1, or a boolean mask.
+    It also serves as a `method` of `scipy.optimize.minimize`, taking `options` as keywords.
 
-    `callback(x)` or `callback(intermediate_result)` sees every point after the first, and may raise
-    `StopIteration` to end the run there. SciPy's `tol` stands in for a missing `threshold`, and its
-    `maxiter` for `stepmax - 1`. `hess`, `hessp`, `bounds` and `constraints` are refused.
+    Args:
+        jac: A function for the gradient, in which case `fun` returns the value alone.
+        algorithm, threshold, stepmax, control, trace: As in `train`, and so are the learning rates.
+        exclude: Holds some of `x0` where it is: positions from 1, or a boolean mask.
+        callback: `callback(x)` or `callback(intermediate_result)` sees every point after the first,
+            and may raise `StopIteration` to end the run there.
+        gtol, tol: SciPy's names for `threshold`. The first of the three that is given counts.
+        maxiter: SciPy's name for `stepmax - 1`.
+        disp: Whether to print the result.
+        hess, hessp, bounds, constraints: Refused, unless None.
+        **unknown: Warned of unless None, since later releases of SciPy may pass more.
 
-    The result has SciPy's `x`, `fun`, `jac`, `success`, `status`, `message`, `nit`, `nfev` and
-    `njev`, and also `outcome`, `rejections`, `shocks`, `clamped_pivots` and, on request, `trace`.
+    Returns:
+        SciPy's `x`, `fun`, `jac`, `success`, `status`, `message`, `nit`, `nfev` and `njev`, and
+        also `outcome`, `rejections`, `shocks`, `clamped_pivots` and, on request, `trace`.
     """
+    if ignored := [name for name, value in unknown.items() if value is not None]:
+        warn(f"Unknown solver options, which have no effect: {arguments.listing(ignored)}.")
+    if threshold is None and gtol is not None:
+        threshold = arguments.number("gtol", gtol)
     _refuse_unsupported(hess=hess, hessp=hessp, bounds=bounds, constraints=constraints)
     for name in arguments.mapping("control", control).keys() & _NETWORK_OPTIONS:
         raise ValueError(f"control[{name!r}] is for networks, and means nothing to minimize.")
@@ -90,19 +126,21 @@ def minimize(
     elif maxiter is not None:
         raise ValueError("Give either 'stepmax' or 'maxiter', not both.")
     rates = learningrate_limit, learningrate_factor, learningrate
-    settings = Settings(algorithm, threshold, stepmax, *rates, control, trace).to_core()
+    settings = Settings(algorithm, threshold, stepmax, *rates, control, trace)
 
     start = arguments.vector("x0", x0)
     if not (start.size and np.isfinite(start).all()):
         raise ValueError("'x0' must be one or more finite numbers.")
     fixed = _fixed(() if exclude is None else exclude, start.size)
-    active = ActiveRun(settings, start, fixed)
+    active = ActiveRun.without_network(settings, start, fixed)
     objective = _objective(fun, jac, args if isinstance(args, tuple) else (args,))
     stopped_at = _descend(active, objective, _observer(callback))
     result = _result(active)
     if stopped_at is not None:
         result.x, result.fun, gradient = stopped_at
         result.jac = np.where(fixed, 0, gradient)
+    if disp:
+        print(result)
     return result
 
 
@@ -148,8 +186,12 @@ def _observer(callback: Callable[..., object] | None) -> Callable[[Floats, float
         return None
     if not callable(callback):
         raise arguments.wrong_type("callback", "a function", callback)
-    if set(inspect.signature(callback).parameters) == {"intermediate_result"}:
-        return lambda x, error: callback(intermediate_result=OptimizeResult(x=x.copy(), fun=error))
+    try:
+        parameters = set(inspect.signature(callback).parameters)
+    except ValueError:  # some built-in functions have no signature
+        parameters = set()
+    if parameters == {"intermediate_result"}:
+        return lambda x, error: callback(intermediate_result=_new_result(x=x.copy(), fun=error))
     return lambda x, _: callback(x.copy())
 
 
@@ -197,8 +239,8 @@ def _result(active: ActiveRun) -> OptimizeResult:
         outcome = "non-finite"
     status, message = _ENDINGS[outcome]
     steps = int(report.steps)
-    result = OptimizeResult(
-        message=message + _STALLED * report.stalled,
+    result = _new_result(
+        message=message + _STALLED * (CAUSES[report.cause] == "stalled"),
         success=status == 0,
         status=status,
         outcome=outcome,
@@ -212,7 +254,7 @@ def _result(active: ActiveRun) -> OptimizeResult:
         shocks=int(report.shocks),
         clamped_pivots=int(report.clamped_pivots),
     )
-    trace = active.trace()
-    if trace is not None:
-        result.trace = trace_frame(trace, [f"x{position}" for position in range(1, x.size + 1)])
+    if active.traced:
+        names = (f"x{position}" for position in range(1, x.size + 1))
+        result.trace = trace_frame(active.trace(), [*active.trace_columns(), *names])
     return result

@@ -44,10 +44,10 @@ def test_bracketing_says_why(frame):
 
 
 def test_divergence_names_the_step(frame):
-    with pytest.warns(ConvergenceWarning, match="non-finite at step") as caught:
+    with pytest.warns(ConvergenceWarning, match="non-finite, at step") as caught:
         fit = neuralnet("y ~ a", frame, 0, algorithm="backprop", learningrate=10, seed=1)
     assert fit.runs[0].outcome == "non-finite"
-    assert f"step {fit.runs[0].steps}:" in str(caught[0].message)
+    assert f"step {fit.runs[0].steps}." in str(caught[0].message)
 
 
 @pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
@@ -68,7 +68,7 @@ def test_saturating_to_a_constant(frame):
 
 
 def test_targets_out_of_reach(frame):
-    with pytest.warns(FitWarning, match="outside the range of the logistic output"):
+    with pytest.warns(FitWarning, match="outside the range of the output"):
         neuralnet("I(2 * y) ~ a", frame, linear_output=False, seed=1)
 
 

@@ -9,8 +9,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
 
 @pytest.mark.parametrize("algorithm", algorithms())
 def test_resuming_gives_the_bytes_of_one_run(frame, fingerprint, algorithm):
-    options = {"algorithm": algorithm, "learningrate": 0.01, "exclude": 2, "rep": 3, "seed": 1}
+    options = {"algorithm": algorithm, "exclude": 2, "rep": 3, "seed": 1}
     options |= {"trace": "weights", "likelihood": True}
+    if algorithm == "backprop":
+        options["learningrate"] = 0.01
     whole = neuralnet("y ~ a + f", frame, 2, stepmax=200, **options)
     first = neuralnet("y ~ a + f", frame, 2, stepmax=2, **options)
     resumed = pickle.loads(pickle.dumps(first.resume(30))).resume(200)

@@ -39,7 +39,9 @@ def test_arrays_and_formulas_agree(xor, fingerprint):
 @pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
 @pytest.mark.parametrize("algorithm", algorithms())
 def test_threads_change_nothing(frame, fingerprint, algorithm):
-    options = {"algorithm": algorithm, "learningrate": 0.01, "rep": 3, "stepmax": 100, "seed": 1}
+    options = {"algorithm": algorithm, "rep": 3, "stepmax": 100, "seed": 1}
+    if algorithm == "backprop":
+        options["learningrate"] = 0.01
     one, two = (neuralnet("y ~ a + f", frame, 3, threads=n, **options) for n in (1, 2))
     assert fingerprint(one) == fingerprint(two)
 
