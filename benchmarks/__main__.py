@@ -14,12 +14,13 @@ from neuralnet_py import FitWarning, kernels
 
 from . import workloads
 from .around import run_around
+from .columns import run_columns
 from .contest import r
 from .fits import SCENARIOS, compare_with_defaults, run_new_rules, run_scenario
 from .rivals import run_peers
 from .scaling import run_scaling
 
-SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "scaling")
+SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "scaling", "columns")
 NEED_THE_DEFAULTS = {"rprop+", "tanh", "ce", "new-rules", "peers"}
 
 
@@ -89,6 +90,8 @@ def main() -> None:
         run_around()
     if "scaling" in sections:
         run_scaling()
+    if "columns" in sections:
+        run_columns()
 
 
 if __name__ == "__main__":

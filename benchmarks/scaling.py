@@ -17,7 +17,7 @@ NETS = ((30, 32, 16, 1), (10, 5, 1))
 ROWS = (200_000, 2_000_000)
 
 
-def _status(field: str) -> int:
+def memory_status(field: str) -> int:
     lines = Path("/proc/self/status").read_text().splitlines()
     return 1024 * int(next(line for line in lines if line.startswith(field)).split()[1])
 
@@ -27,7 +27,7 @@ def _measure(rows: int, inputs: int, *hidden: int) -> None:
     neuralnet("y ~ x", {"x": [0, 1], "y": [0, 1]}, seed=1).generalized_weights(0)
     values = np.random.default_rng(1).uniform(size=(inputs + 1, rows))
     frame = pd.DataFrame(values.T, columns=[*(f"x{at}" for at in range(inputs)), "y"], copy=False)
-    before, started = _status("VmRSS"), time.perf_counter()
+    before, started = memory_status("VmRSS"), time.perf_counter()
     start = neuralnet("y ~ .", frame, hidden, stepmax=STEPS, seed=1).runs[0].weights
     seconds = time.perf_counter() - started
     fit = neuralnet("y ~ .", frame, hidden, threshold=np.inf, startweights=start)
@@ -37,7 +37,9 @@ def _measure(rows: int, inputs: int, *hidden: int) -> None:
         fit.runs[0].net_result,
         fit.generalized_weights(0).to_numpy(),
     )
-    print(seconds, values.nbytes, sum(part.nbytes for part in result), _status("VmHWM") - before)
+    print(
+        seconds, values.nbytes, sum(part.nbytes for part in result), memory_status("VmHWM") - before
+    )
 
 
 def run_scaling() -> None:

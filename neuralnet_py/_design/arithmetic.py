@@ -5,7 +5,7 @@ import numpy as np
 from .._native import rmath
 from .._native.core import Floats
 
-_HUGE = 1 / np.finfo(np.float64).eps  # from here on every double is whole
+_HUGE = 1 / np.finfo(np.longdouble).eps  # from here on every long double is whole
 
 
 def power(base: Floats, exponent: Floats) -> Floats:

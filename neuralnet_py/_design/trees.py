@@ -146,8 +146,10 @@ FUNCTIONS: dict[tuple[str, int], Callable[..., Any]] = {
     ("^", 2): arithmetic.power,
     ("%%", 2): arithmetic.modulo,
     ("%/%", 2): arithmetic.quotient,
-    ("pmin", 2): np.minimum,
-    ("pmax", 2): np.maximum,
+    ("pmin", 2): lambda left, right: np.where(
+        left == right, left, np.minimum(left, right)
+    ),  # 0, -0
+    ("pmax", 2): lambda left, right: np.where(left == right, left, np.maximum(left, right)),
     ("!", 1): _not,
     ("&", 2): _and,
     ("|", 2): _or,

@@ -7,8 +7,8 @@ build_design <- function(formula, data, subset = NULL, na.action = NULL, weights
     refuse("'weights' must have a number for each of the %d rows of 'data'.", nrow(data))
   }
   table <- as_frame(stats::setNames(as.list(data), symbol_text(names(data))), c(NA, -nrow(data)))
-  response <- read_response(formula[[2L]], table, environment(formula))
   predictors <- with_plain_numbers(read_predictors(formula, table))
+  response <- read_response(formula[[2L]], table, environment(formula))
   check_unique_columns(table, c(all.vars(formula[[2L]]), predictors$sources), formula)
   for (name in intersect(names(response$values), names(predictors$values))) {
     warn("The response '%s' is among the predictors too, so the network can copy it.", name)

@@ -90,6 +90,9 @@ class _Expansion:
                 return {}
             case Literal(0) | Apply("-", (Literal(1),)):
                 raise _no_intercept(deparse(syntax))
+            case Apply("-", (inside,)):
+                self.terms(inside)  # which leaves it out of nothing
+                return {}
             case Apply("(" | "+", (inside,)):
                 return self.terms(inside)
             case Apply(":" | "*" | "/" as operator, (left, right)):
@@ -102,7 +105,7 @@ class _Expansion:
                 for _ in range(min(int(power), len(factors)) - 1):
                     terms = _combine(":", factors, terms)
                 return terms
-            case Literal() | Apply("^" | "-" | "offset"):
+            case Literal() | Apply("^" | "offset"):
                 raise ValueError(
                     f"'formula' cannot have the term {deparse(syntax)}. Put arithmetic inside I(); "
                     "subtract an offset from the response."
