@@ -490,4 +490,51 @@ nn_status nn_check_covariance(const nn_layout *layout, nn_message *message);
 nn_status nn_trainer_covariance(nn_trainer *trainer, const double *weights, double *covariance,
                                 double *nic, nn_message *message);
 
+/* ---- Cross-validation ---- */
+
+/* With `scale`, and the options at_stepmax = "stop" and starts = "small". */
+typedef struct {
+  const char *algorithm, *activation, *output_activation, *loss;
+  double hidden, repetitions, threshold, stepmax;
+} nn_recipe;
+
+/* The defaults for this data. Reads only the problem's layout (for its counts of inputs and
+ * outputs), rows, targets and case weights. */
+nn_recipe nn_default_recipe(const nn_problem *problem);
+
+typedef struct {
+  const nn_layout *const *layouts; /* the sizes to choose among */
+  size_t layout_count;
+  const double *decays;
+  size_t decay_count;         /* 0 for the default ones */
+  const int32_t *fold_of_row; /* from 0; NULL for stratified folds */
+  double fold_count;          /* of stratified folds; NaN for the default */
+  double seed;                /* a standard normal draw */
+} nn_search_plan;
+
+typedef struct {
+  size_t layout; /* its index in the plan */
+  double decay, loss, standard_error;
+} nn_candidate;
+
+/* What it points to belongs to the search. */
+typedef struct {
+  const nn_candidate *candidates;
+  size_t candidate_count, best;
+  const char *measure;               /* "log loss", "RMSE" or "standardised RMSE" */
+  double constant_loss, linear_loss; /* of a constant, and of no hidden layer */
+  size_t fold_count;
+  const int32_t *fold_of_row;
+} nn_search_result;
+
+typedef struct nn_search nn_search;
+
+/* Runs the search, whose result does not depend on `threads`. The caller then trains the best
+ * candidate on all rows. */
+nn_status nn_search_create(const nn_problem *problem, const nn_settings *settings,
+                           const nn_search_plan *plan, size_t threads, nn_search **search,
+                           nn_message *message);
+nn_search_result nn_search_result_of(const nn_search *search);
+void nn_search_free(nn_search *search);
+
 #endif

@@ -77,7 +77,7 @@ TEST(outside_neuralnet_each_rate_argument_takes_effect_or_is_refused) {
     size_t count;
   } arguments[] = {{"learningrate", {0.03}, 1},
                    {"learningrate.limit", {1e-10, 0.02}, 2},
-                   {"learningrate.factor", {0.3, 1.1}, 2}};
+                   {"learningrate.factor", {0.3, 0.9}, 2}};
   const char *name;
   for (size_t i = 0; (name = nn_algorithm_name(i)); i++) {
     const nn_settings plain = settings_for(name, 12, "auto", "auto");
