@@ -17,7 +17,7 @@ train_with_lifesign <- function(trainer, run, index, training, threads) {
   )
   say(heading)
   width <- max(nchar(sign$stepmax), nchar("stepmax"))
-  load_runs(trainer, list(run))
+  loaded <- load_runs(trainer, list(run))
   report <- .Call(c_trainer_advance, trainer, 0, threads) # a resumed run has taken steps already
   repeat {
     stride <- if (sign$level == "full") sign$step - report$steps %% sign$step else Inf
@@ -28,7 +28,7 @@ train_with_lifesign <- function(trainer, run, index, training, threads) {
       spaces(nchar(heading))
     )
   }
-  run <- collect_runs(trainer, list(run))[[1L]]
+  run <- collect_runs(trainer, loaded)[[1L]]
   report <- run$report
   if (report$usable) {
     steps <- if (report$steps <= .Machine$integer.max) as.integer(report$steps) else report$steps

@@ -45,8 +45,7 @@ reported <- function(runs, field) {
 }
 
 outcome_traits <- function(outcome) {
-  converged <- outcome %in% c("threshold", "tolerance")
-  list(converged = converged, usable = converged, resumable = outcome == "stepmax")
+  .Call(c_describe_outcome, match(outcome, .Call(c_core_names)$outcomes) - 1L)
 }
 
 # `rep` counts the usable repetitions, as the fit's own lists do.
@@ -79,35 +78,9 @@ rep_index <- function(fit, rep) {
 
 best_rep <- function(fit) {
   held_out <- reported(usable_runs(attr(fit, "training")), "validation.error")
-  errors <- if (all(is.na(held_out))) fit$result.matrix["error", ] else held_out
+  errors <- if (anyNA(held_out)) fit$result.matrix["error", ] else held_out
   if (anyNA(errors) && length(errors) > 1L) {
     refuse("'rep' cannot be \"best\": the error of edited 'weights' needs the training data.")
   }
   order(errors)[1L]
-}
-
-# Version 0.1.0 saved a record without a version.
-upgrade_fit <- function(fit) {
-  training <- attr(fit, "training")
-  training$runs <- lapply(training$runs, function(run) {
-    run$report <- utils::modifyList(run$report, outcome_traits(run$report$outcome))
-    run
-  })
-  usable <- which(reported(training$runs, "usable"))
-  for (name in intersect(c("aic", "bic"), rownames(fit$result.matrix))) {
-    for (i in seq_along(usable)) {
-      training$runs[[usable[i]]]$report[[name]] <- fit$result.matrix[name, ][i]
-    }
-  }
-  training$settings <- upgrade_settings(training$settings)
-  training$binary <- has_binary_targets(fit)
-  training$version <- record_version
-  structure(fit, training = training)
-}
-
-upgrade_settings <- function(settings) {
-  names(settings) <- sub("^(limit|factor)$", "learningrate.\\1", names(settings))
-  if (anyNA(settings[["learningrate"]])) settings[["learningrate"]] <- NULL
-  settings$track_lowest <- NULL
-  settings
 }

@@ -26,7 +26,7 @@ as_fit <- function(fit, training, outputs = NULL) {
     fit$linear.output <- structure(NA, class = "neuralnetc_only")
   }
   is_neuralnets <- has_data && !isFALSE(training$in_neuralnet) && !is.na(fit$linear.output)
-  class(fit) <- c(if (!is_neuralnets) "neuralnetc", "nn")
+  class(fit) <- c(if (!is.null(fit[["cv"]])) "cv.neuralnet", if (!is_neuralnets) "neuralnetc", "nn")
   fit
 }
 
@@ -84,25 +84,12 @@ result_matrix <- function(runs, likelihood, weight_names) {
   matrix
 }
 
-weight_names <- function(sizes, model_list) {
-  ends <- weight_ends(sizes, model_list)
-  paste0(ends$from, ".to.", ends$to)
+# `part` is "whole", as in "a.to.1layhid1", or one end of that.
+weight_names <- function(sizes, model_list, part = "whole") {
+  labels <- c(model_list$variables, model_list$response)
+  .Call(c_name_weights, as.double(sizes), labels, match(part, c("whole", "from", "to")) - 1L)
 }
 
-# The names of the two units that each weight joins.
 weight_ends <- function(sizes, model_list) {
-  units <- unit_names(sizes, model_list)
-  from <- to <- NULL
-  for (i in seq_len(length(units) - 1L)) {
-    from <- c(from, rep.int(c("Intercept", units[[i]]), sizes[i + 1L]))
-    to <- c(to, rep(units[[i + 1L]], each = sizes[i] + 1L))
-  }
-  list(from = from, to = to)
-}
-
-unit_names <- function(sizes, model_list) {
-  hidden <- lapply(seq_len(length(sizes) - 2L), function(i) {
-    paste0(i, "layhid", seq_len(sizes[i + 1L]))
-  })
-  c(list(model_list$variables), hidden, list(model_list$response))
+  lapply(c(from = "from", to = "to"), weight_names, sizes = sizes, model_list = model_list)
 }

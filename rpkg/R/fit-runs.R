@@ -3,14 +3,16 @@
 runs <- function(fit, details = FALSE) {
   training <- training_record(fit)
   fields <- c("outcome", "converged", "steps", "error", "reached.threshold")
+  if (isTRUE(training$validation)) fields <- c(fields, "validation.error", "best.step")
   if (check_flag(details, "details")) {
     fields <- c(
-      fields, "stalled", "rejections", "shocks", "clamped.pivots", "fallbacks", "checked_steps",
+      fields, "cause", "stalled", "rejections", "shocks", "clamped.pivots", "fallbacks", "checked_steps",
       "bound_used"
     )
   }
   columns <- lapply(stats::setNames(nm = fields), reported, runs = training$runs)
   columns$outcome[reported(training$runs, "edited") %in% TRUE] <- "edited"
+  if (!is.null(columns$stalled)) columns$stalled <- columns$cause == "stalled"
   columns$weights <- lapply(training$runs, run_matrices, training$layout)
   list2DF(columns)
 }
@@ -27,7 +29,7 @@ resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   least <- training$settings$stepmax
   if (!isTRUE(least >= 1)) refuse("A fit that came from Python cannot be resumed. Resume it there.")
   if (missing(stepmax) || check_number(stepmax, "stepmax") < least) {
-    refuse("'stepmax' counts from the start, so it must be at least %.0f.", least)
+    refuse("'stepmax' counts from the start, so it must be at least %.15g.", least)
   }
   fit$call$stepmax <- training$lifesign$stepmax <- stepmax
   training$settings$stepmax <- as.double(stepmax)
@@ -42,7 +44,7 @@ training_trace <- function(fit, rep = 1) {
   }
   trace <- training$runs[[rep]]$trace
   if (is.null(trace)) refuse("The fit has no trace. Train it with trace = TRUE.")
-  names <- chartr("_", ".", .Call(c_core_names)$trace_columns)
+  names <- chartr("_", ".", attr(trace, "columns"))
   if (training$settings$trace == 2L) {
     names <- c(names, weight_names(training$layout$sizes, fit$model.list))
   }

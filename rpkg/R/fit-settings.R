@@ -13,10 +13,11 @@ training_settings <- function(args) {
   list(
     algorithm = algorithm,
     threshold = check_number(args$threshold, "threshold"),
-    stepmax = check_number(args$stepmax, "stepmax"),
+    stepmax = max(1, check_number(args$stepmax, "stepmax")), # the first step is always taken
     learningrate.limit = read("learningrate.limit", ordered_pair, c("min", "max")),
     learningrate.factor = read("learningrate.factor", ordered_pair, c("minus", "plus")),
     learningrate = read("learningrate", check_number),
+    decay = check_number(args$decay, "decay"), scale = as.double(check_flag(args$scale, "scale")),
     trace = if (identical(args$trace, "weights")) 2 else as.double(check_trace(args$trace)),
     control = check_control(args$control)
   )
@@ -106,8 +107,7 @@ as_doubles <- function(values) {
 
 thread_count <- function(threads) {
   if (!is.null(threads)) {
-    if (check_count(threads, "threads") > 256) refuse("'threads' must be at most 256.")
-    return(threads)
+    return(check_count(threads, "threads"))
   }
   is_limited <- !tolower(Sys.getenv("_R_CHECK_LIMIT_CORES_")) %in% c("", "false")
   min(.Call(c_default_threads), if (is_limited) 2)

@@ -10,8 +10,15 @@ train_fit <- function(fit, startweights, threads, future) {
   trainer <- open_trainer(job)
   on.exit(.Call(c_trainer_close, trainer))
   training$layout <- .Call(c_trainer_layout, trainer)
-  training$binary <- has_binary_targets(fit)
+  hidden <- training$shape$hidden
+  warn_if_rounded(hidden, rep_len(hidden_sizes(training$layout$sizes), length(hidden)), "hidden")
   runs <- training$runs %||% new_runs(trainer, startweights, training$layout)
+  if (is.null(training$held_out) && !is.null(training$share)) {
+    job$held_out <- .Call(c_trainer_hold_out, trainer, training$share, stats::rnorm(1L))
+    training$held_out <- job$held_out
+  }
+  training[c("binary", "in_neuralnet")] <- .Call(c_trainer_traits, trainer)
+  training$multilabel <- if (training$binary && has_overlapping_labels(fit)) TRUE
   open <- which(vapply(runs, function(run) run$report$resumable %||% TRUE, NA))
   runs[open] <- if (is_distributed) {
     train_in_futures(job, runs[open], threads)
@@ -23,21 +30,25 @@ train_fit <- function(fit, startweights, threads, future) {
   outputs <- lapply(runs[reported(runs, "usable")], `[[`, "outputs")
   training$runs <- lapply(runs, `[[<-`, "outputs", NULL)
   warn_of_runs(runs)
-  warn_of_quality(
-    reported(usable_runs(training), "saturated") %in% TRUE, training$layout$targets_out_of_range
-  )
   as_fit(fit, training, outputs)
+}
+
+warn_of_runs <- function(runs) {
+  names <- .Call(c_core_names)
+  texts <- .Call(
+    c_word_warnings, match(reported(runs, "outcome"), names$outcomes) - 1L,
+    match(reported(runs, "cause"), names$causes, nomatch = 1L) - 1L,
+    reported(runs, "steps"), reported(runs, "reached.threshold")
+  )
+  for (text in texts[nzchar(texts)]) warn("%s", text)
 }
 
 training_job <- function(fit) {
   training <- attr(fit, "training")
-  targets <- as_doubles(fit$response)
-  if (attr(fit$err.fct, "type") == "ce" && any(targets != 0 & targets != 1)) {
-    refuse("Error function 'ce' only implemented for binary response. Choose another 'err.fct'.")
-  }
   list(
-    inputs = fit$covariate, targets = targets, settings = training$settings,
-    track_lowest = !identical(training$lifesign$level, "none"),
+    inputs = fit$covariate, targets = as_doubles(fit$response),
+    case_weights = training$case_weights, held_out = training$held_out,
+    settings = training$settings, track_lowest = !identical(training$lifesign$level, "none"),
     shape = training$shape, functions = core_functions(fit)
   )
 }
@@ -52,28 +63,22 @@ with_trainer <- function(job, use) {
   use(trainer)
 }
 
+# Gives the runs back, with the starts that their draws became.
 load_runs <- function(trainer, runs) {
-  starts <- lapply(runs, function(run) as.double(run$start))
-  .Call(c_trainer_load, trainer, starts, lapply(runs, `[[`, "state"))
+  Map(runs, .Call(c_trainer_load, trainer, runs), f = function(run, start) {
+    list(start = if (isTRUE(run$is_drawn)) start else run$start)
+  })
 }
 
-collect_runs <- function(trainer, runs) {
-  Map(.Call(c_trainer_runs, trainer), runs, f = function(ended, run) {
-    ended$start <- run$start
-    ended$report <- utils::modifyList(ended$report, outcome_traits(ended$report$outcome))
-    if (ended$report$usable) {
-      described <- .Call(c_trainer_errors, trainer, ended$weights)
-      ended$report[c("aic", "bic", "saturated")] <- described[c("aic", "bic", "saturated")]
-    }
-    ended
-  })
+collect_runs <- function(trainer, loaded) {
+  Map(c, .Call(c_trainer_runs, trainer), loaded)
 }
 
 train_runs <- function(trainer, runs, threads) {
   if (length(runs) == 0L) {
     return(runs)
   }
-  load_runs(trainer, runs)
+  loaded <- load_runs(trainer, runs)
   .Call(c_trainer_advance, trainer, Inf, threads)
-  collect_runs(trainer, runs)
+  collect_runs(trainer, loaded)
 }

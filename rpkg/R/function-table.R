@@ -11,13 +11,17 @@ activations <- list(
   tanh = typed(function(x) tanh(x), "tanh"),
   relu = typed(function(x) ifelse(x > 0, x, 0), "relu"),
   softplus = typed(function(x) ifelse(x > 0, x, 0) + log1p(exp(-abs(x))), "softplus"),
-  linear = typed(function(x) x, "linear")
+  linear = typed(function(x) x, "linear"),
+  softmax = typed(function(x) proportions(exp(x - apply(x, 1L, max)), 1L), "softmax")
 )
 
 losses <- list(
   sse = typed(function(x, y) 1 / 2 * (y - x)^2, "sse"),
   ce = typed(function(x, y) -(y * log(x) + (1 - y) * log(1 - x)), "ce")
 )
+
+# What "ce" means on softmax outputs.
+multinomial_loss <- typed(function(x, y) ifelse(y > 0, -y * log(x), 0), "ce")
 
 fit_function <- function(fun, name, built_in) {
   if (!is.function(fun)) {

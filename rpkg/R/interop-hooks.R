@@ -16,7 +16,8 @@
 # method of the subclass gets a twin for "nn", which passes neuralnet's own fits on.
 serve_plain_fits <- function(package = topenv()) {
   methods <- getNamespaceInfo(package, "S3methods")
-  for (generic in unlist(methods[methods[, 2L] == "neuralnetc", 1L])) {
+  is_served <- methods[, 2L] == "neuralnetc" & is.na(methods[, 4L]) # not pkg::generic
+  for (generic in unlist(methods[is_served, 1L])) {
     registerS3method(generic, "nn", plain_fit_method(generic, package), package)
   }
 }

@@ -11,45 +11,52 @@ response_classes <- function(fit) {
   classes
 }
 
-# Fits of ours know. Those of neuralnet and of version 0.1.0 are asked.
+# Only a fit that version 0.1.0 saved has to look at its response.
 has_binary_targets <- function(fit) {
   attr(fit, "training")$binary %||% attr(fit, "binary") %||%
     (!is.null(fit$response) && all(fit$response == 0 | fit$response == 1))
 }
 
-# A column of scores for each level. Levels that training never saw get `absent`.
-class_scores <- function(fit, outputs, absent) {
-  levels <- response_classes(fit)$levels
-  if (is.null(levels)) refuse("This 'type' needs a categorical, logical or 0/1 response.")
-  scores <- matrix(absent, nrow(outputs), length(levels))
-  dimnames(scores) <- list(rownames(outputs), levels)
+has_overlapping_labels <- function(fit) {
+  is.null(attr(fit, "classes")) && ncol(fit$response) > 1L && any(rowSums(fit$response) != 1)
+}
+
+# The number of each output's level, and the outputs in the order of the levels.
+by_level <- function(fit, outputs, levels) {
   if (ncol(outputs) == 1L) {
-    scores[] <- c(1 - outputs, outputs)
-  } else {
-    scores[, match(fit$model.list$response, levels)] <- outputs
+    return(list(levels = 1:2, outputs = outputs))
   }
-  scores
+  numbers <- match(fit$model.list$response, levels)
+  if (is.unsorted(numbers)) outputs <- outputs[, order(numbers), drop = FALSE]
+  list(levels = sort(numbers), outputs = outputs)
 }
 
 predicted_classes <- function(fit, outputs) {
-  scores <- class_scores(fit, outputs, absent = -Inf)
-  levels <- colnames(scores)
-  factor(levels[max.col(scores, "first")], levels, ordered = response_classes(fit)$ordered)
+  classes <- response_classes(fit)
+  scores <- by_level(fit, outputs, classes$levels)
+  structure(
+    scores$levels[.Call(c_best_classes, scores$outputs)],
+    levels = classes$levels, class = c(if (classes$ordered) "ordered", "factor")
+  )
 }
 
-# Luce's rule: each class's share of the outputs, which are first cut off at 0.
+# A column for each level, with 0 for those that training never saw.
 level_shares <- function(fit, outputs) {
-  scores <- class_scores(fit, outputs, absent = -Inf)
-  shares <- pmax(scores, 0)
-  empty <- which(rowSums(shares) == 0)
-  shares[cbind(empty, max.col(scores[empty, , drop = FALSE], "first"))] <- 1
-  shares / rowSums(shares)
+  levels <- response_classes(fit)$levels
+  scores <- by_level(fit, outputs, levels)
+  known <- .Call(c_class_shares, scores$outputs)
+  shares <- matrix(0 * known[, 1L], nrow(outputs), length(levels))
+  shares[, scores$levels] <- known
+  dimnames(shares) <- list(rownames(outputs), levels)
+  shares
 }
 
 # A column for each output, as scripts written for neuralnet expect.
 class_probabilities <- function(fit, outputs) {
+  labels <- fit$model.list$response
+  if (isTRUE(attr(fit, "training")$multilabel)) {
+    return(`colnames<-`(pmin(pmax(outputs, 0), 1), labels))
+  }
   shares <- level_shares(fit, outputs)
-  shares[, if (ncol(outputs) == 1L) 2L else match(fit$model.list$response, colnames(shares)),
-    drop = FALSE
-  ]
+  shares[, if (length(labels) == 1L) 2L else match(labels, colnames(shares)), drop = FALSE]
 }

@@ -1,40 +1,71 @@
-print.neuralnetc <- function(x, ...) {
-  print_overview(summary(x))
+# R's own printing of a list passes arguments on to each element, so other ones are let through.
+print.neuralnetc <- function(x, digits = 5L, ...) {
+  overview <- overview_of(current_fit(x))
+  print_overview(overview, digits)
+  if (!is.null(overview$cv)) print_search(overview$cv, with_table = FALSE)
   invisible(x)
 }
 
 summary.neuralnetc <- function(object, rep = "best", ...) {
   no_other_arguments(...)
-  object <- current_fit(object)
-  training <- training_record(object)
-  table <- runs(object)
-  table <- table[c("outcome", "steps", "error", "reached.threshold")]
-  for (criterion in intersect(c("aic", "bic"), rownames(object$result.matrix))) {
-    table[reported(training$runs, "usable"), criterion] <- object$result.matrix[criterion, ]
+  fit <- current_fit(object)
+  overview <- overview_of(fit)
+  if (length(fit$weights)) {
+    overview$rep <- rep_index(fit, rep)
+    overview$weights <- labelled_weights(fit, overview$rep)
   }
-  index <- if (length(object$weights)) rep_index(object, rep)
-  structure(class = "summary.neuralnetc", list(
+  structure(overview, class = "summary.neuralnetc")
+}
+
+overview_of <- function(fit) {
+  training <- training_record(fit)
+  table <- runs(fit)
+  table[c("converged", "weights")] <- NULL
+  if (training$likelihood) {
+    for (criterion in c("aic", "bic")) {
+      values <- reported(training$runs, criterion)
+      table[[criterion]] <- ifelse(reported(training$runs, "usable"), values, NA)
+    }
+  }
+  list(
     formula = formula_text(training), algorithm = training$settings$algorithm,
     sizes = training$layout$sizes, fixed = length(training$layout$fixed),
     functions = vapply(
-      list(hidden = object$act.fct, output = output_function(object), error = object$err.fct),
-      attr, "", "type"
+      list(hidden = fit$act.fct, output = output_function(fit), error = fit$err.fct),
+      function(fun) attr(fun, "type") %||% "function", ""
     ),
-    nobs = nrow(object$response), runs = table, converged = length(object$weights), rep = index,
-    weights = if (!is.null(index)) labelled_weights(object, index)
-  ))
+    options = option_labels(training), nobs = nrow(fit$response),
+    omitted = stats::naprint(fit$na.action), runs = table,
+    converged = sum(reported(training$runs, "converged")), usable = length(fit$weights),
+    averages = identical(training$default_rep, "mean"), cv = fit[["cv"]]
+  )
 }
 
-print.summary.neuralnetc <- function(x, ...) {
-  print_overview(x)
+option_labels <- function(training) {
+  settings <- training$settings
+  c(
+    if (isTRUE(settings$decay > 0)) paste("decay", format(settings$decay, digits = 3L)),
+    if (isTRUE(settings$scale == 1)) "scaled", if (isTRUE(training$weighted)) "case weights",
+    if (isTRUE(training$validation)) "stopped early on validation rows"
+  )
+}
+
+print.summary.neuralnetc <- function(x, digits = 4L, ...) {
+  print_overview(x, digits + 1L)
+  if (!is.null(x$cv)) print_search(x$cv, with_table = TRUE)
+  if (x$usable > 1L) {
+    cat(sprintf("\nThe weights below are those of rep = %d.", x$rep))
+    if (!x$averages && x$rep != 1L) cat(" coef() and predict() use rep = 1 unless told otherwise.")
+    cat("\n")
+  }
   for (layer in seq_along(x$weights)) {
-    cat(sprintf("\nWeights of converged repetition %d, layer %d:\n", x$rep, layer))
-    print(x$weights[[layer]], digits = 4L)
+    cat(sprintf("\nWeights of layer %d:\n", layer))
+    print(x$weights[[layer]], digits = digits, ...)
   }
   invisible(x)
 }
 
-print_overview <- function(overview, most_runs = 10L) {
+print_overview <- function(overview, digits, most_runs = 10L) {
   count <- nrow(overview$runs)
   cat(sep = "", sprintf(
     "Neural network %s%s\n", paste(overview$sizes, collapse = "-"),
@@ -42,12 +73,18 @@ print_overview <- function(overview, most_runs = 10L) {
   ))
   facts <- c(
     Formula = if (!is.null(overview$formula)) toString(overview$formula, width = 200L),
-    Algorithm = overview$algorithm, Rows = overview$nobs,
+    Algorithm = if (!is.null(overview$algorithm)) toString(c(overview$algorithm, overview$options)),
+    Rows = if (!is.null(overview$nobs)) {
+      paste0(overview$nobs, if (nzchar(overview$omitted)) sprintf(" (%s)", overview$omitted))
+    },
     Functions = toString(paste(names(overview$functions), overview$functions)),
-    Converged = sprintf("%d of %d repetition(s)", overview$converged, count)
+    Converged = sprintf("%d of %d repetition(s)", overview$converged, count),
+    Predicts = if (overview$usable > 1L) {
+      sprintf(if (overview$averages) "the mean of %d" else "by the first of %d", overview$usable)
+    }
   )
   cat(paste0(format(paste0(names(facts), ":")), " ", facts, "\n"), "\n", sep = "")
-  print(utils::head(overview$runs, most_runs), digits = 5L)
+  print(utils::head(overview$runs, most_runs), digits = digits)
   if (count > most_runs) cat("... and", count - most_runs, "more. See runs().\n")
 }
 
@@ -57,10 +94,9 @@ formula_text <- function(training) {
 }
 
 labelled_weights <- function(fit, index) {
-  units <- unit_names(training_record(fit)$layout$sizes, fit$model.list)
-  layers <- fit$weights[[index]]
-  for (i in seq_along(layers)) {
-    dimnames(layers[[i]]) <- list(c("Intercept", units[[i]]), units[[i + 1L]])
-  }
-  layers
+  layout <- attr(fit, "training")$layout
+  ends <- lapply(weight_ends(layout$sizes, fit$model.list), weight_matrices, layout["sizes"])
+  Map(fit$weights[[index]], ends$from, ends$to, f = function(layer, from, to) {
+    `dimnames<-`(layer, list(from[, 1L], to[1L, ]))
+  })
 }

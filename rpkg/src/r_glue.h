@@ -18,8 +18,11 @@ SEXP list_element(SEXP list, const char *name); /* NULL where there is none */
 const char *list_string(SEXP list, const char *name);
 const double *doubles_or_null(SEXP vector);
 SEXP copy_doubles(const double *values, size_t count);
+/* A list of `fields`, which end with "". Those from `first` on take the `numbers`. */
+SEXP list_of_numbers(const char **fields, size_t first, const double *numbers);
 /* Views a double matrix, or a list of double vectors. `pointers` has room for `columns`. */
 nn_table view_table(SEXP data, size_t rows, size_t columns, const double **pointers);
+nn_table view_matrix(SEXP matrix); /* lasts until the call returns to R */
 SEXP find_non_finite(SEXP matrix);
 
 /* ---- r_host.c: what the core borrows from R ---- */
@@ -45,6 +48,7 @@ void raise_failure(nn_status status, const nn_message *message, SEXP jump);
 
 void read_settings(SEXP list, nn_settings *settings);
 SEXP core_names(void);
+SEXP describe_outcome(SEXP outcome);
 SEXP algorithm_options(SEXP algorithm);
 SEXP default_threads(void);
 
@@ -54,11 +58,23 @@ SEXP trainer_open(SEXP job, SEXP exp_is_linear);
 SEXP trainer_close(SEXP handle);
 SEXP trainer_layout(SEXP handle);
 SEXP trainer_starts(SEXP handle, SEXP startweights);
-SEXP trainer_load(SEXP handle, SEXP starts, SEXP states);
-SEXP trainer_advance(SEXP handle, SEXP steps, SEXP threads);
-SEXP trainer_runs(SEXP handle);
+SEXP trainer_hold_out(SEXP handle, SEXP share, SEXP seed);
+SEXP trainer_traits(SEXP handle);
 SEXP trainer_errors(SEXP handle, SEXP weights);
 SEXP trainer_generalized(SEXP handle, SEXP weights);
+
+/* ---- r_runs.c ---- */
+
+SEXP trainer_load(SEXP handle, SEXP runs);
+SEXP trainer_advance(SEXP handle, SEXP steps, SEXP threads);
+SEXP trainer_runs(SEXP handle);
+SEXP word_warnings(SEXP outcomes, SEXP causes, SEXP steps, SEXP reached);
+
+/* ---- r_model.c ---- */
+
+SEXP name_weights(SEXP sizes, SEXP labels, SEXP part);
+SEXP class_shares(SEXP outputs);
+SEXP best_classes(SEXP outputs);
 
 /* ---- r_compare.c ---- */
 

@@ -6,31 +6,30 @@ static void init_settings(nn_settings *settings, const char *algorithm) {
   raise_failure(nn_settings_init(settings, algorithm, &message), &message, R_NilValue);
 }
 
-static void read_pair(SEXP pair, double *first, double *second) {
-  if (Rf_xlength(pair) != 2) return;
-  *first = REAL_ELT(pair, 0);
-  *second = REAL_ELT(pair, 1);
-}
-
-void read_settings(SEXP list, nn_settings *settings) {
-  init_settings(settings, list_string(list, "algorithm"));
-  if (Rf_xlength(list) == 1) return;
-  settings->threshold = Rf_asReal(list_element(list, "threshold"));
-  settings->stepmax = Rf_asReal(list_element(list, "stepmax"));
-  settings->learningrate = Rf_asReal(list_element(list, "learningrate"));
-  read_pair(list_element(list, "learningrate.limit"), &settings->rate_min, &settings->rate_max);
-  read_pair(list_element(list, "learningrate.factor"), &settings->factor_minus,
-            &settings->factor_plus);
-  settings->trace = (nn_trace_kind)Rf_asInteger(list_element(list, "trace"));
-
+static void read_control(SEXP control, nn_settings *settings) {
   nn_message message;
-  SEXP control = list_element(list, "control");
   SEXP names = PROTECT(Rf_getAttrib(control, R_NamesSymbol));
   for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
     SEXP value = VECTOR_ELT(control, i);
     const char *choice = Rf_isString(value) ? Rf_translateChar(STRING_ELT(value, 0)) : NULL;
     nn_status status = nn_settings_set(settings, Rf_translateChar(STRING_ELT(names, i)),
                                        choice ? 0 : Rf_asReal(value), choice, &message);
+    raise_failure(status, &message, R_NilValue);
+  }
+  UNPROTECT(1);
+}
+
+/* Besides `algorithm` and `control`, the list has numeric arguments under their own names. */
+void read_settings(SEXP list, nn_settings *settings) {
+  init_settings(settings, list_string(list, "algorithm"));
+  read_control(list_element(list, "control"), settings);
+  nn_message message;
+  SEXP names = PROTECT(Rf_getAttrib(list, R_NamesSymbol));
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
+    SEXP value = VECTOR_ELT(list, i);
+    if (TYPEOF(value) != REALSXP) continue;
+    nn_status status = nn_settings_argument(settings, CHAR(STRING_ELT(names, i)), REAL_RO(value),
+                                            (size_t)Rf_xlength(value), &message);
     raise_failure(status, &message, R_NilValue);
   }
   UNPROTECT(1);
@@ -47,14 +46,27 @@ static SEXP list_names(const char *(*name_of)(size_t)) {
 }
 
 SEXP core_names(void) {
-  const char *fields[] = {"algorithms", "kernels", "outcomes", "trace_columns", ""};
+  const char *fields[] = {"algorithms", "kernels", "outcomes", "causes", "version", ""};
   SEXP names = PROTECT(Rf_mkNamed(VECSXP, fields));
   SET_VECTOR_ELT(names, 0, list_names(nn_algorithm_name));
   SET_VECTOR_ELT(names, 1, list_names(nn_kernel_name));
   SET_VECTOR_ELT(names, 2, list_names(nn_outcome_name));
-  SET_VECTOR_ELT(names, 3, list_names(nn_trace_column_name));
+  SET_VECTOR_ELT(names, 3, list_names(nn_cause_name));
+  SET_VECTOR_ELT(names, 4, Rf_mkString(nn_version()));
   UNPROTECT(1);
   return names;
+}
+
+/* `outcome` counts from 0. */
+SEXP describe_outcome(SEXP outcome) {
+  const nn_outcome_traits *traits = nn_outcome_traits_of((size_t)Rf_asInteger(outcome));
+  if (!traits) Rf_errorcall(R_NilValue, "A run has an unknown outcome.");
+  const char *fields[] = {"converged", "usable", "resumable", ""};
+  bool flags[] = {traits->converged, traits->usable, traits->resumable};
+  SEXP description = PROTECT(Rf_mkNamed(VECSXP, fields));
+  for (int i = 0; i < 3; i++) SET_VECTOR_ELT(description, i, Rf_ScalarLogical(flags[i]));
+  UNPROTECT(1);
+  return description;
 }
 
 static SEXP describe_option(const nn_option *option) {

@@ -24,6 +24,14 @@ SEXP copy_doubles(const double *values, size_t count) {
   return copy;
 }
 
+SEXP list_of_numbers(const char **fields, size_t first, const double *numbers) {
+  SEXP list = PROTECT(Rf_mkNamed(VECSXP, fields));
+  for (size_t i = first; fields[i][0]; i++)
+    SET_VECTOR_ELT(list, (R_xlen_t)i, Rf_ScalarReal(numbers[i - first]));
+  UNPROTECT(1);
+  return list;
+}
+
 nn_table view_table(SEXP data, size_t rows, size_t columns, const double **pointers) {
   bool is_list = TYPEOF(data) == VECSXP;
   if ((size_t)Rf_xlength(data) != (is_list ? columns : rows * columns))
@@ -38,11 +46,15 @@ nn_table view_table(SEXP data, size_t rows, size_t columns, const double **point
   return (nn_table){.columns = pointers, .stride = 1};
 }
 
+nn_table view_matrix(SEXP matrix) {
+  size_t columns = (size_t)Rf_ncols(matrix);
+  const double **pointers = (const double **)R_alloc(columns, sizeof *pointers);
+  return view_table(matrix, (size_t)Rf_nrows(matrix), columns, pointers);
+}
+
 /* Gives the row and column of the first NA, NaN or infinity, or NULL. */
 SEXP find_non_finite(SEXP matrix) {
   size_t rows = (size_t)Rf_nrows(matrix), columns = (size_t)Rf_ncols(matrix), row, column;
-  const double **pointers = (const double **)R_alloc(columns, sizeof *pointers);
-  nn_table table = view_table(matrix, rows, columns, pointers);
-  if (!nn_find_non_finite(table, rows, columns, &row, &column)) return R_NilValue;
+  if (!nn_find_non_finite(view_matrix(matrix), rows, columns, &row, &column)) return R_NilValue;
   return copy_doubles((double[]){(double)row + 1, (double)column + 1}, 2);
 }

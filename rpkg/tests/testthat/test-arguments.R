@@ -11,8 +11,9 @@ test_that("bad values of every argument get an error that names it", {
     algorithm = c(never, list(NULL)), err.fct = never, act.fct = never[-6],
     output.act.fct = never[-6], linear.output = flags,
     exclude = c(never[-3], list(0, 6, 1:5, cbind(1, 1), cbind(3, 1, 1))),
-    likelihood = flags, control = c(never, list(list(1))), threads = c(never, 0, 1.5, 1e9),
-    trace = never, future = flags
+    likelihood = flags, control = c(never, list(list(1))), threads = c(never, 0, 1.5),
+    trace = never, future = flags, decay = c(never, list(NULL, Inf)), scale = flags,
+    weights = never, validation = c(never, list(0, 1, 20, c(1, 41), 1:40, c(TRUE, FALSE)))
   )
   conditional <- c("constant.weights", "learningrate", "lifesign.step", "subset", "na.action", "...")
   expect_setequal(c(names(bad), conditional), names(formals(neuralnet)))

@@ -80,6 +80,13 @@ test_that("functions that Deriv lacks rules for are differentiated", {
 test_that("a function that is not elementwise is refused", {
   scalar <- structure(function(x) max(0, x), derivative = function(x) 1)
   expect_error(neuralnet(y ~ a, toy, act.fct = scalar), "'act.fct'.*each element")
+  mixing <- list(
+    function(x) exp(x) / rowSums(exp(x)), function(x) exp(x) / sum(exp(x)),
+    structure(function(x) scale(x), derivative = function(x) 1)
+  )
+  for (fun in mixing) {
+    expect_error(ours(group ~ a, toy, output.act.fct = fun), "'output.act.fct'.*softmax")
+  }
 })
 
 test_that("built-in activations agree with the functions that the fit carries", {

@@ -41,7 +41,7 @@ test_that("data as users have them give neuralnet's result and predictions", {
   for (table in tables) {
     for (formula in c(y ~ ., y ~ a)) {
       for (hidden in c(0, 2)) {
-        fits <- expect_parity(formula, table, hidden = hidden, threshold = 0.5)
+        fits <- suppressWarnings(expect_parity(formula, table, hidden = hidden, threshold = 0.5))
         expect_bytes(predict(fits$ours, table), predict(fits$theirs, table))
         expect_bytes(compute(fits$ours, table), neuralnet::compute(fits$theirs, table))
       }

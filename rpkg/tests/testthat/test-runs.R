@@ -1,4 +1,5 @@
 every_algorithm <- unique(algorithms()$algorithm)
+rate <- function(algorithm) if (algorithm != "lbfgs") 0.01
 
 test_that("repetitions that converge are kept when others do not", {
   whole <- theirs(y ~ a + b, toy, hidden = 2, rep = 5)
@@ -6,7 +7,7 @@ test_that("repetitions that converge are kept when others do not", {
   kept <- steps <= median(steps)
   expect_warning(
     fit <- ours(y ~ a + b, toy, hidden = 2, rep = 5, stepmax = median(steps)),
-    sprintf("did not converge in %d of 5 repetition\\(s\\) within the stepmax.$", sum(!kept))
+    sprintf("did not converge in %d of 5 repetition\\(s\\) within the stepmax.", sum(!kept))
   )
   expect_identical(fit$weights, whole$weights[kept])
   expect_identical(fit$result.matrix, whole$result.matrix[, kept])
@@ -20,7 +21,7 @@ test_that("resuming gives the bytes of one run, after saveRDS() too", {
     train <- function(stepmax) {
       suppressWarnings(ours(
         y ~ a + group, toy,
-        hidden = 2, rep = 2, exclude = 3, algorithm = algorithm, learningrate = 0.01,
+        hidden = 2, rep = 2, exclude = 3, algorithm = algorithm, learningrate = rate(algorithm),
         stepmax = stepmax, trace = "weights", control = list(trace_rows = 16)
       ))
     }
@@ -48,7 +49,8 @@ test_that("neither tracing nor threads change a result", {
     train <- function(...) {
       runs(suppressWarnings(ours(
         y ~ a + b, toy,
-        hidden = 2, rep = 3, stepmax = 200, algorithm = algorithm, learningrate = 0.01, ...
+        hidden = 2, rep = 3, stepmax = 200, algorithm = algorithm, learningrate = rate(algorithm),
+        ...
       )))
     }
     expect_bytes(train(threads = 2, trace = TRUE), train(threads = 1))

@@ -61,15 +61,21 @@ test_that("the glue survives gctorture()", {
     control = list(pass = "exact")
   ))
   job <- training_job(fit)
+  host <- host_findings()
   every_routine <- function() {
     trainer <- open_trainer(job)
     start <- .Call(c_trainer_starts, trainer, 1:4 / 4)
-    .Call(c_trainer_load, trainer, list(start$weights), list(NULL))
     results <- list(
-      start, .Call(c_trainer_layout, trainer), .Call(c_trainer_advance, trainer, Inf, 1),
-      .Call(c_trainer_runs, trainer), .Call(c_trainer_errors, trainer, start$weights),
+      start, .Call(c_trainer_layout, trainer), .Call(c_trainer_hold_out, trainer, 0.5, 1),
+      .Call(c_trainer_traits, trainer), .Call(c_trainer_load, trainer, list(list(start = 1:5))),
+      .Call(c_trainer_advance, trainer, Inf, 1), .Call(c_trainer_runs, trainer),
+      .Call(c_trainer_errors, trainer, start$weights),
+      .Call(c_trainer_generalized, trainer, start$weights), .Call(c_word_warnings, 3L, 1L, 2, 1),
+      .Call(c_name_weights, c(1, 1), c("a", "y"), 0L), .Call(c_describe_outcome, 1L),
+      .Call(c_class_shares, job$inputs), .Call(c_best_classes, job$inputs),
+      dim(.Call(c_deferred_matrix, list(), 1:2, list("a", NULL), TRUE)),
       .Call(
-        c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, FALSE
+        c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, host
       ),
       .Call(c_core_names), .Call(c_algorithm_options, "grprop"),
       .Call(c_find_non_finite, cbind(1, NA))
