@@ -8,13 +8,13 @@ void *__real_calloc(size_t count, size_t size);
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
 /* Of the main thread. Not _Thread_local, which MinGW implements with calloc. */
-static long allocations_left = -1;
+static _Atomic long allocations_left = -1;
 static pthread_t main_thread;
 __attribute__((constructor)) static void note_main_thread(void) { main_thread = pthread_self(); }
 static bool threads_fail;
 
 void *__wrap_calloc(size_t count, size_t size) {
-  if (!pthread_equal(pthread_self(), main_thread) || allocations_left < 0 || allocations_left-- > 0)
+  if (allocations_left < 0 || !pthread_equal(pthread_self(), main_thread) || allocations_left-- > 0)
     return __real_calloc(count, size);
   errno = ENOMEM;
   return NULL;
