@@ -9,6 +9,7 @@ from ._native.core import VERSION
 from ._native.settings import Option, algorithms, kernels
 from ._support.warnings import ConvergenceWarning, FitWarning
 from ._training.compare import AlgorithmComparison, compare_algorithms
+from ._training.cross_validation import cv_neuralnet
 from ._training.fit import Fit, load
 from ._training.minimize import OptimizeResult, minimize
 from ._training.objective import Objective, objective
@@ -28,6 +29,7 @@ __all__ = [
     "Search",
     "algorithms",
     "compare_algorithms",
+    "cv_neuralnet",
     "kernels",
     "load",
     "minimize",

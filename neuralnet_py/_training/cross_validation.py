@@ -1,0 +1,106 @@
+"""From raw data to a tuned model, in one call."""
+
+import math
+import numbers
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._model.search import Search
+from .._native.random import Seed, generator
+from .._native.search import default_recipe, search
+from .._support import arguments
+from .execution import Execution
+from .fit import Fit
+from .pipeline import CodedData, fit_network, prepare
+from .train import with_defaults
+
+Shape = int | tuple[int, ...]
+
+
+def cv_neuralnet(
+    formula: str,
+    data: object,
+    hidden: Shape | list[Shape] | None = None,
+    *,
+    decay: float | Sequence[float] | None = None,
+    folds: int | ArrayLike | None = None,
+    rep: int | None = None,
+    seed: Seed = None,
+    context: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Fit:
+    """Train a network on raw data, with the decay that cross-validation finds best.
+
+    It scales the data, picks the outputs and the error from the response, and trains several
+    repetitions on all rows.
+
+    Args:
+        formula, data, context: As in `neuralnet`.
+        hidden: The units in one hidden layer, a tuple for several layers, or a list of either to
+            choose among.
+        decay: The values to choose among. By default, a path that suits the data.
+        folds: How many stratified folds to draw, or a label for each row that names its fold.
+        rep: How many repetitions to average.
+        seed: A whole number gives the model that R's `cv.neuralnet` gives after `set.seed(seed)`.
+        **options: Other keywords of `neuralnet`, such as `sample_weight`, `na_action`, `act_fct`
+            and `threads`. They override the defaults that are chosen for the data.
+
+    Returns:
+        A fit whose `predict` gives the mean of its repetitions, and whose `cv` holds the losses.
+    """
+    for name in ("validation", "startweights"):
+        if options.get(name) is not None:
+            raise ValueError(f"'{name}' cannot be used in cross-validation. Use neuralnet().")
+    coded = CodedData.from_formula(formula, data, context, with_defaults(options))
+    random = generator(seed)
+    given = options | {"hidden": hidden, "rep": rep, "seed": random}
+    _, linear = prepare(coded, with_defaults({"hidden": 0}))
+    chosen = with_defaults(_over(default_recipe(linear), given))
+    shapes = chosen.hidden if isinstance(chosen.hidden, list) else [chosen.hidden]
+    if not shapes:
+        raise ValueError("'hidden' is an empty list. Pass 0 for no hidden layer.")
+    if len(shapes) > 1 and chosen.exclude is not None:
+        raise ValueError(
+            "'exclude' names the weights of one network, so 'hidden' must be one size."
+        )
+    decays = np.empty(0) if decay is None else arguments.vector("decay", decay)
+    if decay is not None and not decays.size:
+        raise ValueError("'decay' is empty. Pass None for the default values.")
+    threads = Execution(chosen.threads).threads
+
+    layouts, problems = zip(
+        *(prepare(coded, with_defaults(vars(chosen) | {"hidden": shape})) for shape in shapes),
+        strict=True,
+    )
+    plan = layouts, decays, _folds(coded, folds), random.standard_normal(1)[0]
+    found = search(problems[0], *plan, threads)
+    tried = found.pop("layout")
+    result = Search(tuple(layouts[at].sizes[1:-1] for at in tried), **found)
+    chosen.hidden, chosen.decay = result.hidden[result.best], result.decay[result.best]
+    return replace(fit_network(coded, chosen), default_rep="mean", cv=result)
+
+
+def _over(recipe: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """Lay the user's options over the recipe, whose error function suits only its own outputs."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.keys() & {"linear_output", "output_act_fct"}:
+        del recipe["output_act_fct"], recipe["err_fct"]
+    control = recipe["control"] | arguments.mapping("control", given.get("control"))
+    return recipe | given | {"control": control}
+
+
+def _folds(data: CodedData, folds: object) -> float | NDArray[np.int32]:
+    if folds is None:
+        return math.nan
+    if isinstance(folds, numbers.Real):
+        return float(arguments.whole("folds", folds, 2, len(data.targets)))
+    import pandas as pd
+
+    codes, _ = pd.factorize(data.in_use("folds", folds))
+    if codes.min() < 0:
+        raise ValueError("'folds' has a missing label.")
+    return np.asarray(codes, np.int32)
