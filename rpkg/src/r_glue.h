@@ -70,6 +70,11 @@ SEXP trainer_advance(SEXP handle, SEXP steps, SEXP threads);
 SEXP trainer_runs(SEXP handle);
 SEXP word_warnings(SEXP outcomes, SEXP causes, SEXP steps, SEXP reached);
 
+/* ---- r_search.c ---- */
+
+SEXP default_recipe(SEXP inputs, SEXP targets, SEXP case_weights);
+SEXP trainer_search(SEXP handle, SEXP plan, SEXP threads);
+
 /* ---- r_model.c ---- */
 
 SEXP name_weights(SEXP sizes, SEXP labels, SEXP part);

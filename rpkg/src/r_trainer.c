@@ -13,6 +13,7 @@ static void finalize(SEXP handle) {
   trainer *self = R_ExternalPtrAddr(handle);
   if (!self) return;
   drop_runs(self);
+  nn_search_free(self->search);
   nn_trainer_free(self->network);
   for (size_t i = 0; i < self->layout_count; i++) nn_layout_free(self->layouts[i]);
   R_Free(self->layouts);

@@ -10,6 +10,7 @@ typedef struct {
   nn_problem problem;
   nn_layout **layouts; /* the problem's, then any others that a search compares */
   nn_trainer *network; /* see network_of() */
+  nn_search *search;
   nn_run **runs;
   size_t layout_count, run_count, repetitions, inputs, outputs;
   const double **columns; /* the inputs', then the targets' */

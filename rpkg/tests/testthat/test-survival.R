@@ -73,6 +73,7 @@ test_that("the glue survives gctorture()", {
       .Call(c_trainer_generalized, trainer, start$weights), .Call(c_word_warnings, 3L, 1L, 2, 1),
       .Call(c_name_weights, c(1, 1), c("a", "y"), 0L), .Call(c_describe_outcome, 1L),
       .Call(c_class_shares, job$inputs), .Call(c_best_classes, job$inputs),
+      .Call(c_default_recipe, job$inputs, job$targets, NULL),
       dim(.Call(c_deferred_matrix, list(), 1:2, list("a", NULL), TRUE)),
       .Call(
         c_predict_layers, list(matrix(1:3), matrix(1:2)), job$inputs, job$functions, TRUE, host
