@@ -322,7 +322,6 @@ typedef struct {
   nn_matprod matprod;
   nn_dgemm dgemm;
   nn_dgemv dgemv;
-  bool exp_is_linear_near_zero; /* exp(x) is 1 + x for |x| <= 2^-26 */
   /* Calls base R's function of that name on x and any y, and writes the `count` results to `out`,
    * which may be x's memory. Returns false to stop the call (NN_STOPPED). */
   bool (*ask)(void *context, const char *function, nn_operand x, nn_operand y, double *out,

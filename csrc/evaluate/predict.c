@@ -1,9 +1,11 @@
 #include "../model/problem.h"
 #include "exact/forward.h"
+#include "exact/host.h"
 
 nn_status nn_predict(const nn_problem *given, const double *weights, double *const *layers,
                      nn_message *message) {
   nn_status status = nn_check_model(given, message);
+  if (status == NN_OK) status = nn_check_build(message);
   if (status != NN_OK || given->rows == 0) return status;
   nn_problem problem = *given;
   problem.loss = (nn_loss){0};

@@ -58,6 +58,10 @@ static inline double nn_max(double a, double b) { return a > b ? a : b; }
 static inline size_t nn_min_size(size_t a, size_t b) { return a < b ? a : b; }
 static inline size_t nn_max_size(size_t a, size_t b) { return a > b ? a : b; }
 static inline size_t nn_divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
+/* A step of R's sum(), which is in long double unless R was built without it. */
+static inline long double nn_add_as_r(long double sum, double term, bool is_short) {
+  return is_short ? (double)sum + term : sum + term;
+}
 static inline bool nn_is_whole(double x, double lowest, double highest) {
   return x >= lowest && x <= highest && x == floor(x);
 }

@@ -46,6 +46,7 @@ nn_status nn_trainer_begin(nn_trainer *trainer, double *start, bool is_drawn, nn
   nn_status status = arena.failed ? nn_fail_for_memory(message)
                                   : nn_run_new(&trainer->settings, kind, layout->weight_count,
                                                weights, layout->fixed, run, message);
+  if (*run) (*run)->state.has_short_sums = trainer->problem.arithmetic.found[NN_SHORT_SUMS];
   nn_arena_free(arena);
   return status;
 }

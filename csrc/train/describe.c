@@ -1,6 +1,8 @@
 /* What is reported of trained weights, in the data's units. */
 #include "trainer.h"
 
+#include "../evaluate/exact/host.h"
+
 static nn_status evaluate(nn_trainer *trainer, const double *weights, double *generalized_weights,
                           double *error, nn_message *message) {
   const nn_problem *problem = &trainer->problem;
@@ -44,11 +46,13 @@ static void copy_outputs(const nn_trainer *whole, double *outputs) {
   if (outputs) memcpy(outputs, whole->workers[0]->exact.outputs, count * sizeof *outputs);
 }
 
-static nn_summary summarise(const nn_trainer *trainer, double error) {
-  double count = (double)trainer->problem.layout->free_count;
-  return (nn_summary){.error = error,
-                      .aic = 2 * error + 2 * count,
-                      .bic = 2 * error + log((double)trainer->problem.rows) * count};
+/* False if stopped. */
+static bool summarise(const nn_trainer *trainer, double error, nn_summary *summary) {
+  const nn_problem *problem = &trainer->problem;
+  double count = (double)problem->layout->free_count, log_rows = (double)problem->rows;
+  if (!nn_host_log(&(nn_algebra){.arithmetic = problem->arithmetic}, &log_rows, 1)) return false;
+  *summary = (nn_summary){.error = error, .aic = 2 * error + 2 * count, .bic = 2 * error + log_rows * count};
+  return true;
 }
 
 nn_status nn_describe(nn_trainer *trainer, const double *weights, double *outputs,
@@ -57,7 +61,7 @@ nn_status nn_describe(nn_trainer *trainer, const double *weights, double *output
   nn_status status = evaluate(trainer->whole, weights, generalized_weights, &error, message);
   if (status != NN_OK) return status;
   copy_outputs(trainer->whole, outputs);
-  *summary = summarise(trainer, error);
+  if (!summarise(trainer, error, summary)) return nn_fail_as_stopped(message);
   nn_report report = {.usable = true, .steps = 2};
   status = nn_diagnose(trainer, NULL, weights, &report, message);
   summary->saturated = report.cause >= NN_SATURATED_BY_INPUTS && report.cause <= NN_SATURATED;
@@ -93,7 +97,8 @@ nn_status nn_trainer_finish(nn_trainer *trainer, const nn_run *run, double *weig
   if (status == NN_OK) status = nn_trainer_error(trainer->whole, weights, rescaled_error, message);
   if (status != NN_OK) return status;
   copy_outputs(trainer->whole, outputs);
-  nn_summary summary = summarise(trainer, report->error);
+  nn_summary summary;
+  if (!summarise(trainer, report->error, &summary)) return nn_fail_as_stopped(message);
   report->aic = summary.aic, report->bic = summary.bic;
   return nn_diagnose(trainer, run, weights, report, message);
 }

@@ -1,6 +1,7 @@
 /* Sets a problem up for training: its rows, its units, and the pass that evaluates it. */
 #include "trainer.h"
 
+#include "../evaluate/exact/host.h"
 #include "../support/table.h"
 
 static bool is_in_neuralnet(const nn_problem *problem, const nn_settings *settings) {
@@ -16,7 +17,7 @@ static nn_method choose_method(const nn_trainer *trainer) {
   bool fast_can = !nn_problem_has_callback(problem) && nn_problem_head(problem)->has_fast_pass;
   if (!fast_can || pass == NN_PASS_EXACT) return NN_EXACT_ONLY;
   if (!trainer->in_neuralnet) return NN_FAST_ONLY;
-  if (!nn_bound_applies()) return NN_EXACT_ONLY;
+  if (!nn_bound_holds(problem)) return NN_EXACT_ONLY;
   if (pass == NN_PASS_CHECK) return NN_CHECKED;
   return nn_rule_of(&trainer->settings)->reads == NN_READS_VALUES ? NN_EXACT_ONLY : NN_FILTERED;
 }
@@ -139,7 +140,8 @@ nn_status nn_check_training(const nn_problem *problem, const nn_settings *settin
     return nn_fail(message, NN_INVALID,
                    "'patience' in 'control' has no effect without 'validation'.");
   }
-  return nn_check_problem(problem, message);
+  status = nn_check_build(message);
+  return status == NN_OK ? nn_check_problem(problem, message) : status;
 }
 
 nn_status nn_trainer_create(const nn_problem *problem, const nn_settings *settings,

@@ -32,7 +32,6 @@ def probed_arithmetic(matprod: str, dgemm: int | None, dgemv: int | None, ask: A
     arithmetic.dgemm, arithmetic.dgemv = ffi.cast("nn_dgemm", dgemm), ffi.cast("nn_dgemv", dgemv)
     arithmetic.ask, arithmetic.context = ask_host, _lasting_handle(ask)
     call(lib.nn_probe_host, arithmetic)
-    arithmetic.exp_is_linear_near_zero = arithmetic.found[lib.NN_LINEAR_EXP]
     return arithmetic
 
 

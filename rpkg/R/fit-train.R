@@ -54,7 +54,7 @@ training_job <- function(fit) {
 }
 
 open_trainer <- function(job) {
-  .Call(c_trainer_open, job, exp_is_linear())
+  .Call(c_trainer_open, job, host_findings())
 }
 
 with_trainer <- function(job, use) {

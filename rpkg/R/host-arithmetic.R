@@ -7,5 +7,3 @@ host_findings <- function() {
   if (is.null(probed_hosts[[matprod]])) probed_hosts[[matprod]] <- .Call(c_probe_host)
   probed_hosts[[matprod]]
 }
-
-exp_is_linear <- function() host_findings()

@@ -43,7 +43,7 @@ apply_weights <- function(fit, weights, inputs, all_layers = FALSE) {
     output = core_activation(output_function(fit), "output.act.fct", for_training = FALSE),
     in_neuralnet = attr(fit, "training")$in_neuralnet
   )
-  .Call(c_predict_layers, weights, inputs, functions, all_layers, exp_is_linear())
+  .Call(c_predict_layers, weights, inputs, functions, all_layers, host_findings())
 }
 
 all_units <- function(fit, networks, inputs) {

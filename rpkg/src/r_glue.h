@@ -37,7 +37,7 @@ typedef struct {
 } r_closures;
 
 /* Sets the problem's activations, arithmetic and poll. `functions` and `jump` must outlive it. */
-void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP exp_is_linear,
+void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP findings,
                SEXP jump);
 void lend_loss(nn_problem *problem, r_closures *closures, SEXP loss, SEXP jump);
 SEXP probe_host(void);
@@ -54,7 +54,7 @@ SEXP default_threads(void);
 
 /* ---- r_trainer.c ---- */
 
-SEXP trainer_open(SEXP job, SEXP exp_is_linear);
+SEXP trainer_open(SEXP job, SEXP findings);
 SEXP trainer_close(SEXP handle);
 SEXP trainer_layout(SEXP handle);
 SEXP trainer_starts(SEXP handle, SEXP startweights);
@@ -95,7 +95,7 @@ void register_deferred_class(DllInfo *library);
 
 /* ---- r_predict.c ---- */
 
-SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, SEXP exp_is_linear);
+SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, SEXP findings);
 
 /* ---- r_model_file.c ---- */
 

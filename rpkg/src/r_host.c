@@ -162,7 +162,6 @@ void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP f
   problem->output = read_activation(list_element(functions, "output"), &closures->output, jump);
   problem->arithmetic = unprobed_arithmetic(jump);
   for (int i = 0; i < NN_FINDING_COUNT; i++) problem->arithmetic.found[i] = LOGICAL_RO(findings)[i];
-  problem->arithmetic.exp_is_linear_near_zero = problem->arithmetic.found[NN_LINEAR_EXP];
   problem->poll = poll_r;
   problem->poll_context = jump;
 }

@@ -32,7 +32,7 @@ static const double *flatten(SEXP weights, size_t count) {
 /* `inputs` is a double matrix or a list of double vectors. Gives a list of each layer's outputs, or
  * the last layer's alone. */
 SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers,
-                    SEXP exp_is_linear) {
+                    SEXP findings) {
   size_t depth = (size_t)Rf_xlength(weights);
   if (TYPEOF(weights) != VECSXP || depth == 0)
     Rf_errorcall(R_NilValue, "The fit's 'weights' must hold a list of matrices a repetition.");
@@ -46,7 +46,7 @@ SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers,
   nn_problem problem = {.rows = (size_t)rows};
   const double **pointers = (const double **)R_alloc(columns, sizeof *pointers);
   problem.inputs = view_table(inputs, problem.rows, columns, pointers);
-  lend_host(&problem, &closures, functions, exp_is_linear, jump);
+  lend_host(&problem, &closures, functions, findings, jump);
   if (Rf_asLogical(list_element(functions, "in_neuralnet")) == FALSE)
     problem.arithmetic = (nn_arithmetic){0};
 

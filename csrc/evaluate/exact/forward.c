@@ -2,6 +2,7 @@
 
 #include "../../model/problem.h"
 #include "../../support/table.h"
+#include "host.h"
 
 /* Not a power of two, so that columns do not fall on the same cache sets. */
 enum { BLOCK_ROWS = 480, MOST_CACHED_VALUES = 1 << 16 };
@@ -76,16 +77,14 @@ static void load_block(nn_forward *forward, size_t first) {
       nn_is_far_from_overflow(&forward->algebra, forward->values[0], rows * (layout->sizes[0] + 1));
 }
 
-static void apply_elementwise(const nn_forward *forward, nn_activation_kind kind, double *z,
+/* False if stopped. */
+static bool apply_elementwise(const nn_forward *forward, nn_activation_kind kind, double *z,
                               size_t count) {
   switch (kind) {
     case NN_LOGISTIC:
-      forward->algebra.kernel->logistic(z, count,
-                                        forward->algebra.arithmetic.exp_is_linear_near_zero);
-      break;
+      return nn_host_logistic(&forward->algebra, z, count);
     case NN_TANH:
-      for (size_t i = 0; i < count; i++) z[i] = tanh(z[i]);
-      break;
+      return nn_host_tanh(&forward->algebra, z, count);
     case NN_RELU:
       for (size_t i = 0; i < count; i++) z[i] = nn_max(0, z[i]);
       break;
@@ -97,6 +96,7 @@ static void apply_elementwise(const nn_forward *forward, nn_activation_kind kind
     case NN_CUSTOM:
       break;
   }
+  return true;
 }
 
 static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
@@ -111,7 +111,7 @@ static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
   if (activation->kind == NN_SOFTMAX) nn_softmax(z, forward->rows, units, forward->log_outputs);
   for (size_t at = 0, size; at < count; at += size) {
     size = nn_min_size(BETWEEN_POLLS, count - at);
-    apply_elementwise(forward, activation->kind, z + at, size);
+    if (!apply_elementwise(forward, activation->kind, z + at, size)) return false;
     if (!nn_pace(pacer, 50 * size)) return false;
   }
   return true;
@@ -124,8 +124,8 @@ bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, 
     nn_matrix layer = {weights + layout->first_weight[l], layout->sizes[l] + 1,
                        layout->sizes[l + 1], false};
     if (!nn_pace(pacer, forward->rows * layer.rows * layer.columns)) return false;
-    nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer,
-               nn_forward_outputs(forward, l));
+    if (!nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer,
+               nn_forward_outputs(forward, l))) return false;
     if (!activate(forward, l, pacer)) return false;
   }
   return true;

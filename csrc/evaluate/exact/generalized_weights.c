@@ -30,14 +30,14 @@ bool nn_exact_generalized_weights(nn_exact_pass *pass, const double *weights, do
       bool in_place = k + 1 == output_count;
       double *product = in_place || l % 2 ? forward->scratch : spare;
       double *next = in_place ? nn_forward_outputs(forward, l - 1) : product;
-      nn_tcrossprod(&forward->algebra, deltas, layer, product, rows);
+      if (!nn_tcrossprod(&forward->algebra, deltas, layer, product, rows)) return false;
       nn_forward_times_slope(forward, l - 1, product, next);
       deltas = (nn_matrix){next, rows, layout->sizes[l], false};
       layer = nn_without_bias(layout, weights, l - 1, pass->layer_buffer);
     }
     if (!nn_pace(pacer, rows * layer.rows * layer.columns)) return false;
     double *out = whole + k * layout->sizes[0] * all_rows + forward->first;
-    nn_tcrossprod(&forward->algebra, deltas, layer, out, all_rows);
+    if (!nn_tcrossprod(&forward->algebra, deltas, layer, out, all_rows)) return false;
   }
   return true;
 }

@@ -77,11 +77,11 @@ bool nn_bound_holds(const nn_problem *problem) {
          !is_rough(problem, problem->output.kind);
 }
 
-nn_status nn_check_build(const nn_kernel *kernel, nn_message *message) {
+nn_status nn_check_build(nn_message *message) {
   /* The square is 1 + 2^-29 + 2^-60, whose last term only a fused sum keeps. */
   const double left[] = {-1, 1 + 0x1p-30}, right[] = {1 + 0x1p-29, 1 + 0x1p-30};
   double sum;
-  kernel->product(left, 1, (nn_view){right, 2, 1, 1, 2}, &sum, 1);
+  nn_kernel_named("auto")->product(left, 1, (nn_view){right, 2, 1, 1, 2}, &sum, 1);
   if (sum != 0x1p-60) return NN_OK;
   return nn_fail(message, NN_INVALID,
                  "This build fuses multiplications with additions, so its results would not be "

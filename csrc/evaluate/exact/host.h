@@ -8,7 +8,8 @@
 bool nn_ask_host(const nn_algebra *algebra, const char *function, nn_operand x, nn_operand y,
                  double *out, size_t count);
 
-/* Each replaces the values of an arena array as the host would. False if stopped. */
+/* Each replaces the values as the host would, and is false if stopped. The first takes an arena
+ * array. */
 bool nn_host_logistic(const nn_algebra *algebra, double *values, size_t count);
 bool nn_host_tanh(const nn_algebra *algebra, double *values, size_t count);
 bool nn_host_log(const nn_algebra *algebra, double *values, size_t count);
@@ -23,7 +24,7 @@ bool nn_rounds_as_ieee(void);
 /* Whether what docs/error-bound.md assumes is true of this problem's host, on this thread. */
 bool nn_bound_holds(const nn_problem *problem);
 /* Refuses a build whose compiler fused the exact pass's products with its sums. */
-nn_status nn_check_build(const nn_kernel *kernel, nn_message *message);
+nn_status nn_check_build(nn_message *message);
 
 /* host_probe.c: the findings that concern the C library that we link. It is probed on first use. */
 const bool *nn_libm_findings(void);

@@ -2,8 +2,9 @@
 #include "exact_pass.h"
 
 #include "../../model/problem.h"
+#include "host.h"
 
-/* R's sum() adds in long double, and overflows rather than round down to the largest double. */
+/* R's sum() overflows rather than round down to the largest double. */
 static double as_r_sum(long double sum) {
   return sum > DBL_MAX ? INFINITY : sum < -DBL_MAX ? -INFINITY : (double)sum;
 }
@@ -23,7 +24,7 @@ static bool find_terms(const nn_exact_pass *pass, size_t first, size_t count, do
       for (size_t i = 0; i < count; i++) {
         terms[i] = !(o[i] >= 0 && o[i] <= 1) ? NAN : y[i] == 1 ? o[i] : 1 - o[i];
       }
-      for (size_t i = 0; i < count; i++) terms[i] = log(terms[i]);
+      if (!nn_host_log(&pass->forward.algebra, terms, count)) return false;
       for (size_t i = 0; i < count; i++) terms[i] = -terms[i];
       break;
     case NN_HEAD_SOFTMAX:
@@ -45,6 +46,7 @@ bool nn_exact_error(const nn_exact_pass *pass, double *error) {
   /* With a callback, the one block is the whole matrix. */
   const size_t room = pass->forward.block_rows * columns;
   double *terms = pass->forward.scratch;
+  const bool is_short = problem->arithmetic.found[NN_SHORT_SUMS];
   long double sum = 0;
   for (size_t first = 0, row = 0; first < count; first += room) {
     size_t size = nn_min_size(room, count - first);
@@ -52,7 +54,7 @@ bool nn_exact_error(const nn_exact_pass *pass, double *error) {
     for (size_t i = 0; problem->case_weights && i < size; i++, row = (row + 1) % problem->rows) {
       terms[i] = problem->case_weights[row] == 0 ? 0 : terms[i] * problem->case_weights[row];
     }
-    for (size_t i = 0; i < size; i++) sum += terms[i];
+    for (size_t i = 0; i < size; i++) sum = nn_add_as_r(sum, terms[i], is_short);
   }
   *error = as_r_sum(sum);
   return true;

@@ -18,6 +18,7 @@ typedef struct {
   double error;               /* what is minimised, there */
   double *move; /* the rule's answer, which the loop adds; on entry, its last answer */
   nn_events events;
+  bool has_short_sums; /* the host's NN_SHORT_SUMS */
   void *own; /* the rule's own struct */
 } nn_rule_state;
 

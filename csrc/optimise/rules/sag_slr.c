@@ -8,9 +8,9 @@ static nn_outcome update(nn_rule_state *state, const nn_settings *settings, nn_p
   const nn_rprop_state *own = state->own;
   nn_rprop_adapt(state, settings);
   size_t pivot = nn_pivot(state, own->rates, kind);
-  long double others = 0; /* as R's sum() */
+  long double others = 0;
   for (size_t i = 0; i < state->count; i++) {
-    if (i != pivot && state->gradient[i] != 0) others += own->rates[i] * state->gradient[i];
+    if (i != pivot && state->gradient[i] != 0) others = nn_add_as_r(others, own->rates[i] * state->gradient[i], state->has_short_sums);
   }
   double rate = -((double)others + DELTA) / state->gradient[pivot];
   own->rates[pivot] = nn_min(settings->rate_max, nn_max(settings->rate_min, rate));
