@@ -59,16 +59,16 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     _: KW_ONLY
     act_fct: Function = "relu"
     algorithm: str = "lbfgs"
-    decay: float = 1.0
+    decay: float = 3.0
     scale: bool = True
     tol: float = 1e-3
-    max_iter: int = 1000
+    max_iter: int = 200
     rep: int = 1
     learningrate: float | None = None
     learningrate_limit: Pair | None = None
     learningrate_factor: Pair | None = None
     control: Control | None = None
-    early_stopping: bool | Literal["auto"] = "auto"
+    early_stopping: bool | Literal["auto"] = False
     validation_fraction: float = 0.2
     n_iter_no_change: int = 50
     refit: bool = True
@@ -108,8 +108,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         refit = arguments.flag("refit", self.refit)
 
         fit = fit_quietly(data, with_defaults(options | self._early_stopping(data, options)))
-        run = min([run for run in fit.runs if run.usable] or fit.runs, key=lowest_error)
-        _warn_of(run)
+        run = _kept(fit.runs)
         self.validation_errors_: list[float] | None = None
         if (held := fit.training.held_out) is not None and run.trace is not None:
             self.validation_errors_ = (run.trace.validation_error / weights[held].sum()).tolist()
@@ -130,11 +129,10 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             random = check_random_state(self.random_state)
         except ValueError as error:
             raise ValueError(f"'random_state' is not usable: {error}") from None
-        control = {"at_stepmax": "stop", "starts": "small"}
         options = {name: getattr(self, name) for name in _PASSED_ON} | {
             "threshold": tol * total_weight,
             "stepmax": arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
-            "control": control | arguments.mapping("control", self.control),
+            "control": {"starts": "small"} | arguments.mapping("control", self.control),
             "seed": random,
         }
         if not self._is_warm():
@@ -179,7 +177,8 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
 def _refitted(run: Run, data: CodedData, options: dict[str, Any]) -> Run:
     """Train on all rows for the steps that did best, unless that fits them worse than `run`."""
     tries = (run.flat_startweights, run.best_step), (run.flat_weights, 1)
-    changes = ({"startweights": start, "stepmax": steps, "rep": 1} for start, steps in tries)
+    options = options | {"rep": 1, "control": options["control"] | {"at_stepmax": "stop"}}
+    changes = ({"startweights": start, "stepmax": steps} for start, steps in tries)
     fits = (fit_quietly(data, with_defaults(options | change)) for change in changes)
     return min((fit.runs[0] for fit in fits), key=lowest_error)
 
@@ -207,11 +206,18 @@ def _row_weights(sample_weight: Any, rows: int) -> Floats | None:
     return weights
 
 
-def _warn_of(run: Run) -> None:
-    if run.outcome == "budget":
-        warn(f"Training used up its {run.steps} steps. Raise 'max_iter'.", ConvergenceWarning)
+def _kept(runs: Sequence[Run]) -> Run:
+    """Pick the best run. Running out of steps is worth a warning only if more would help."""
+    run = min([run for run in runs if run.outcome != "non-finite"] or runs, key=lowest_error)
+    if run.outcome in ("stepmax", "bracketed"):
+        if run.outcome == "stepmax" and run.cause != "flat-error":
+            remedy = "set scale=True" if run.cause.startswith("unscaled") else "raise 'max_iter'"
+            message = f"Training used up its {run.steps} steps before it converged: {remedy}."
+            warn(message, ConvergenceWarning)
+        return replace(run, outcome="budget", cause="none")
     for message, _ in diagnose([run]):
         warn(message.replace("'threshold'", "'tol'"), ConvergenceWarning)
+    return run
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
