@@ -328,8 +328,12 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
 class NeuralNetRegressor(RegressorMixin, _NeuralNet):  # type: ignore[misc]
     """A network with one or more linear outputs, trained on the squared error.
 
-    Its arguments and attributes are those of `NeuralNetClassifier`, without the classes.
+    Its arguments and attributes are those of `NeuralNetClassifier`, without the classes. The
+    right penalty depends on the noise, so by default it has a small one and stops early too.
     """
+
+    decay: float = 0.3
+    early_stopping: bool | Literal["auto"] = "auto"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the network, and return the estimator.

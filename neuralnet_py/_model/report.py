@@ -51,7 +51,7 @@ def describe(fit: Model) -> str:
 def as_html(fit: Model) -> str:
     heading, *rest = map(html.escape, _lines(fit))
     table = summary(fit.runs).to_html(max_rows=_MOST_ROWS_SHOWN, float_format="{:.6g}".format)
-    return f"<div><p><strong>{heading}</strong><br>{'<br>'.join(rest)}</p>{table}</div>"
+    return f"<div><p><strong>{heading}</strong><br/>{'<br/>'.join(rest)}</p>{table}</div>"
 
 
 def _lines(fit: Model) -> Iterator[str]:

@@ -186,3 +186,31 @@ def test_it_does_not_load_scipy():
         "assert 'scipy' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def barrier(x):
+    with np.errstate(all="ignore"):
+        return x[0] - 0.01 * np.log(x[0]), 1 - 0.01 / x
+
+
+@pytest.mark.parametrize("algorithm", ["arcprop", "lbfgs"])
+def test_a_rule_that_can_backs_off_from_where_the_objective_is_undefined(algorithm):
+    result = minimize(barrier, [0.55], algorithm)
+    assert (result.success, result.x[0]) == (True, pytest.approx(0.01, rel=0.02))
+
+
+@pytest.mark.parametrize("algorithm", ["rprop+", "rprop-", "irprop+", "sag"])
+def test_no_rule_ends_where_the_objective_is_undefined(algorithm):
+    result = minimize(barrier, [0.55], algorithm)
+    assert result.x[0] > 0
+    assert (result.fun, result.jac[0]) == (barrier(result.x)[0], barrier(result.x)[1][0])
+
+
+def test_it_keeps_scipys_contract_for_a_custom_method(capsys):
+    call = {"fun": bowl, "x0": [1, 2], "method": minimize, "jac": True}
+    result = optimize.minimize(**call, callback=max, tol=1, options={"gtol": 1e-6, "disp": True})
+    assert isinstance(result, optimize.OptimizeResult)
+    assert np.abs(result.jac).max() <= 1e-6
+    assert result.message in capsys.readouterr().out
+    with pytest.warns(UserWarning, match=r"Unknown solver options.*: 'ftol'\.$"):
+        assert optimize.minimize(**call, options={"ftol": 1, "workers": None}).success

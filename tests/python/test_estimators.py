@@ -121,18 +121,14 @@ def test_class_weights_are_those_of_logistic_regression(class_weight):
         200, n_informative=4, n_classes=3, weights=[0.1, 0.3], random_state=0
     )
     weights, shared = np.arange(200) % 3, {"class_weight": class_weight, "tol": 1e-8}
-    ours = NeuralNetClassifier(0, decay=1, scale=False, early_stopping=False, **shared).fit(
-        X, y, weights
-    )
+    ours = NeuralNetClassifier(0, decay=1, scale=False, **shared).fit(X, y, weights)
     theirs = LogisticRegression(max_iter=1000, **shared).fit(X, y, weights)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-5)
 
 
 def test_several_labels_are_each_a_logistic_regression():
     X, labels = make_multilabel_classification(100, n_classes=3, random_state=0)
-    model = NeuralNetClassifier(0, decay=1, scale=False, early_stopping=False, tol=1e-8).fit(
-        X, sparse.csr_array(labels)
-    )
+    model = NeuralNetClassifier(0, decay=1, scale=False, tol=1e-8).fit(X, sparse.csr_array(labels))
     for at in range(3):
         theirs = LogisticRegression(tol=1e-8, max_iter=1000).fit(X, labels[:, at])
         expected = theirs.predict_proba(X)[:, 1]

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 
@@ -80,3 +82,17 @@ def test_progress_is_shown_and_changes_nothing(xor, fingerprint, capsys, options
     assert capsys.readouterr() == ("", "")
     assert fingerprint(neuralnet("y ~ .", xor, 3, seed=42, rep=2, **options)) == fingerprint(quiet)
     assert shown in capsys.readouterr().err
+
+
+def test_a_notebook_shows_a_table_with_the_users_text_escaped(frame):
+    fit = neuralnet("y ~ I(a < b)", frame, rep=3, seed=1)
+    shown = ElementTree.fromstring(fit._repr_html_())
+    assert shown.findtext("p/strong") == repr(fit).splitlines()[0]
+    rows = [[cell.text for cell in row.iter("td")] for row in shown.iterfind("table/tbody/tr")]
+    assert [(row[0], int(row[-1])) for row in rows] == [("threshold", r.steps) for r in fit.runs]
+
+
+def test_the_repr_says_when_predict_does_not_use_the_best_run(xor):
+    fit = neuralnet("y ~ .", xor, 3, rep=40, seed=1)
+    assert fit.run("best") is not fit.run()
+    assert repr(fit).endswith("predict and coef use rep 0, unless given rep='best'")

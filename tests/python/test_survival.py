@@ -65,6 +65,34 @@ assert short_fit() == expected
 
 
 @needs_linux
+@pytest.mark.parametrize(
+    "call",
+    [
+        "wide.predict(np.tile(X, (8, 1)))",
+        "wide.generalized_weights()",
+        "train(X, y, (1000, 1000), algorithm='backprop', learningrate=1e-9)",
+        "cv_neuralnet('y ~ .', dict(zip('abcdefgh', X.T), y=y), 300, threshold=0)",
+    ],
+)
+def test_ctrl_c_stops_other_long_calls(run_python, call):
+    script = f"""
+import dataclasses, pandas
+from neuralnet_py import cv_neuralnet
+wide = train(X[:2], y[:2], (1000, 1000), threshold=1e300)
+problem = dataclasses.replace(wide.problem, covariate=X, response=y[:, None])
+wide = dataclasses.replace(wide, problem=problem)
+signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+began = time.process_time()
+signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
+try:
+    {call}
+except KeyboardInterrupt:
+    print(time.process_time() - began)
+"""
+    assert float(run_python(PRELUDE + script)) < 1.3
+
+
+@needs_linux
 def test_forked_workers_fit_after_the_parent_used_threads(run_python):
     script = """
 import multiprocessing
