@@ -51,7 +51,8 @@ static bool summarise(const nn_trainer *trainer, double error, nn_summary *summa
   const nn_problem *problem = &trainer->problem;
   double count = (double)problem->layout->free_count, log_rows = (double)problem->rows;
   if (!nn_host_log(&(nn_algebra){.arithmetic = problem->arithmetic}, &log_rows, 1)) return false;
-  *summary = (nn_summary){.error = error, .aic = 2 * error + 2 * count, .bic = 2 * error + log_rows * count};
+  *summary = (nn_summary){
+      .error = error, .aic = 2 * error + 2 * count, .bic = 2 * error + log_rows * count};
   return true;
 }
 

@@ -37,8 +37,7 @@ typedef struct {
 } r_closures;
 
 /* Sets the problem's activations, arithmetic and poll. `functions` and `jump` must outlive it. */
-void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP findings,
-               SEXP jump);
+void lend_host(nn_problem *problem, r_closures *closures, SEXP functions, SEXP findings, SEXP jump);
 void lend_loss(nn_problem *problem, r_closures *closures, SEXP loss, SEXP jump);
 SEXP probe_host(void);
 /* Turns a failure into an R error, or resumes the jump that stopped the core. */

@@ -31,8 +31,7 @@ static const double *flatten(SEXP weights, size_t count) {
 
 /* `inputs` is a double matrix or a list of double vectors. Gives a list of each layer's outputs, or
  * the last layer's alone. */
-SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers,
-                    SEXP findings) {
+SEXP predict_layers(SEXP weights, SEXP inputs, SEXP functions, SEXP all_layers, SEXP findings) {
   size_t depth = (size_t)Rf_xlength(weights);
   if (TYPEOF(weights) != VECSXP || depth == 0)
     Rf_errorcall(R_NilValue, "The fit's 'weights' must hold a list of matrices a repetition.");

@@ -75,7 +75,6 @@ TEST(probes_find_what_the_host_does_and_nothing_else) {
   CHECK(probed(&(mock){.has_short_sums = true}).found[NN_SHORT_SUMS]);
 }
 
-
 TEST(short_sums_reach_the_pivot_and_the_error) {
   mock r = {.has_short_sums = true};
   example *e = small_example(probed(&r));

@@ -8,7 +8,7 @@
 
 #define IS(name) (strcmp(ODDITY, name) == 0)
 #define CALLED_BY_R is_in_r(__builtin_return_address(0))
-#define REAL(name) \
+#define REAL(name)               \
   static double (*real)(double); \
   if (!real) real = (double (*)(double))dlsym(RTLD_NEXT, name)
 

@@ -46,12 +46,15 @@ bool nn_exact_backward(nn_exact_pass *pass, const double *weights, double *gradi
     size_t work = inputs.rows * inputs.columns * deltas.columns;
     if (!nn_pace(pacer, work)) return false;
     if (l == 0) nn_forward_restore_inputs(forward);
-    if (gradient && !nn_crossprod(&forward->algebra, inputs, deltas, gradient + layout->first_weight[l])) return false;
+    if (gradient &&
+        !nn_crossprod(&forward->algebra, inputs, deltas, gradient + layout->first_weight[l]))
+      return false;
     if (l == 0) break;
     if (!nn_pace(pacer, work)) return false;
     if (!nn_tcrossprod(&forward->algebra, deltas,
-                  nn_without_bias(layout, weights, l, pass->layer_buffer), forward->scratch,
-                  forward->rows)) return false;
+                       nn_without_bias(layout, weights, l, pass->layer_buffer), forward->scratch,
+                       forward->rows))
+      return false;
     nn_forward_times_slope(forward, l - 1, forward->scratch, nn_forward_outputs(forward, l - 1));
   }
   return true;

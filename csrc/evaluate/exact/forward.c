@@ -125,7 +125,8 @@ bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, 
                        layout->sizes[l + 1], false};
     if (!nn_pace(pacer, forward->rows * layer.rows * layer.columns)) return false;
     if (!nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer,
-               nn_forward_outputs(forward, l))) return false;
+                    nn_forward_outputs(forward, l)))
+      return false;
     if (!activate(forward, l, pacer)) return false;
   }
   return true;

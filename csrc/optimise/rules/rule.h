@@ -19,7 +19,7 @@ typedef struct {
   double *move; /* the rule's answer, which the loop adds; on entry, its last answer */
   nn_events events;
   bool has_short_sums; /* the host's NN_SHORT_SUMS */
-  void *own; /* the rule's own struct */
+  void *own;           /* the rule's own struct */
 } nn_rule_state;
 
 /* A rule lists the members of its own struct, which start at 0. The loop allocates and saves them.

@@ -10,7 +10,8 @@ static nn_outcome update(nn_rule_state *state, const nn_settings *settings, nn_p
   size_t pivot = nn_pivot(state, own->rates, kind);
   long double others = 0;
   for (size_t i = 0; i < state->count; i++) {
-    if (i != pivot && state->gradient[i] != 0) others = nn_add_as_r(others, own->rates[i] * state->gradient[i], state->has_short_sums);
+    if (i != pivot && state->gradient[i] != 0)
+      others = nn_add_as_r(others, own->rates[i] * state->gradient[i], state->has_short_sums);
   }
   double rate = -((double)others + DELTA) / state->gradient[pivot];
   own->rates[pivot] = nn_min(settings->rate_max, nn_max(settings->rate_min, rate));
