@@ -59,7 +59,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     _: KW_ONLY
     act_fct: Function = "relu"
     algorithm: str = "lbfgs"
-    decay: float = 3.0
+    decay: float = 2.5
     scale: bool = True
     tol: float = 1e-3
     max_iter: int = 200
@@ -129,10 +129,12 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             random = check_random_state(self.random_state)
         except ValueError as error:
             raise ValueError(f"'random_state' is not usable: {error}") from None
+        # At a loose tolerance, more pairs cost more time than they save steps.
+        control: dict[str, Any] = {"pairs": 10} if self.algorithm == "lbfgs" else {}
         options = {name: getattr(self, name) for name in _PASSED_ON} | {
             "threshold": tol * total_weight,
             "stepmax": arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
-            "control": {"starts": "small"} | arguments.mapping("control", self.control),
+            "control": {"starts": "small"} | control | arguments.mapping("control", self.control),
             "seed": random,
         }
         if not self._is_warm():

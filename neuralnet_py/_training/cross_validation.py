@@ -55,7 +55,7 @@ def cv_neuralnet(
     for name in ("validation", "startweights"):
         if options.get(name) is not None:
             raise ValueError(f"'{name}' cannot be used in cross-validation. Use neuralnet().")
-    coded = CodedData.from_formula(formula, data, context, with_defaults(options))
+    coded = CodedData.from_formula(formula, data, context, with_defaults(options)).for_many_fits()
     random = generator(seed)
     given = options | {"hidden": hidden, "rep": rep, "seed": random}
     _, linear = prepare(coded, with_defaults({"hidden": 0}))

@@ -87,4 +87,4 @@ def objective(
     given = {name: value for name, value in locals().items() if name not in ("X", "y")}
     # An algorithm that neuralnet lacks has no bytes to match, and so gets the fast pass.
     options = with_defaults(given | {"algorithm": "lbfgs"})
-    return Objective(CodedData.from_arrays(X, y, options), options)
+    return Objective(CodedData.from_arrays(X, y, options).for_many_fits(), options)

@@ -3,7 +3,6 @@
 import numbers
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from types import SimpleNamespace as Options
 from typing import Any, Self
 
@@ -51,9 +50,14 @@ class CodedData:
 
     @classmethod
     def _of(cls, inputs: design.Inputs, targets: design.Targets) -> Self:
-        coded = inputs.coding, targets.response, cache(inputs.matrix), targets.matrix
+        coded = inputs.coding, targets.response, inputs.matrix, targets.matrix
         rows = inputs.weights, inputs.data, inputs.rows
         return cls(*coded, *rows, inputs.formula, inputs.index)
+
+    def for_many_fits(self) -> Self:
+        """Make the inputs now, and only once."""
+        matrix = self.inputs()
+        return replace(self, inputs=lambda: matrix)
 
     @property
     def rows_given(self) -> int:
