@@ -31,12 +31,18 @@ clean_code <- function(code) {
   code
 }
 
+# The names in code that do not stand for columns of `data`.
+outside_names <- function(code, data) {
+  names <- all.names(code)
+  names[!names %in% intersect(all.vars(code), names(data))]
+}
+
 # An environment with copies of the user's own functions and values that `names` refer to, and of
 # what those functions use in turn. It holds nothing else, since saveRDS() would take that along.
 capture <- function(names, env, enclosing = list()) {
   top <- topenv(env)
   captured <- new.env(parent = top)
-  for (name in names) {
+  for (name in unique(names)) {
     home <- env
     while (!identical(home, top) && !exists(name, home, inherits = FALSE)) home <- parent.env(home)
     if (isNamespace(home) || !exists(name, home, inherits = FALSE)) next
@@ -76,7 +82,7 @@ check_rowwise <- function(variable, value, data, env) {
     all(is.na(alone), is.na(among)) || isTRUE(all.equal(comparable(alone), comparable(among)))
   }
   rows <- telling_rows(c(list(value), data))
-  passes <- function(test, otherwise) tryCatch(suppressWarnings(test), error = function(e) otherwise)
+  passes <- function(test, on_error) tryCatch(suppressWarnings(test), error = function(e) on_error)
   sample <- data[rows, , drop = FALSE]
   expected <- take_rows(value, rows)
   is_rowwise <- passes(all(vapply(seq_along(rows), agrees, NA, sample, expected)), FALSE)

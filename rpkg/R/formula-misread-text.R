@@ -3,8 +3,8 @@
 
 check_predictor_levels <- function(value, levels, name) {
   problem <- misread_text(levels, is.factor(value), codes = "^[0-9]{3,}$", one_width = TRUE)
-  counts <- tabulate(match(value, levels))
-  if (is.null(problem) && length(levels) > 20L && sum(counts == 1L) > length(value) / 2) {
+  lone_rows <- if (length(levels) > 20L) sum(tabulate(match(value, levels)) == 1L) else 0L
+  if (is.null(problem) && lone_rows > length(value) / 2) {
     problem <- "has a level of its own in most rows, as an identifier has. Leave it out"
   }
   if (!is.null(problem)) {

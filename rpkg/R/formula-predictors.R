@@ -11,37 +11,42 @@
 # Gives the `terms`, the `sources`, the variables' `values` on all rows and, unless these are plain
 # numbers, what the coding needs to repeat them.
 read_predictors <- function(formula, data) {
-  env <- environment(formula)
   expanded <- predictor_terms(formula[[3L]], names(data), all.vars(formula[[2L]]))
   codes <- expanded$codes
   is_call <- vapply(codes, is.call, NA)
-  absent <- setdiff(names(codes)[!is_call], names(data))
+  absent <- names(codes)[!is_call & !names(codes) %in% names(data)]
   if (length(absent)) refuse("'data' has no column %s.", quoted(absent))
-  check_no_dollars(codes[is_call], formula, names(data))
-  sources <- intersect(unlist(Map(names_read, codes, names(codes))), names(data))
+  sources <- names(codes)
+  if (any(is_call)) {
+    check_no_dollars(codes[is_call], formula, names(data))
+    sources <- intersect(unlist(Map(names_read, codes, sources)), names(data))
+  }
   data <- source_columns(data, sources)
   predictors <- list(terms = expanded$terms, sources = sources, values = as.list(data))
   if (!any(is_call, lengths(expanded$terms) > 1L) && all(vapply(data, is_plain_number, NA))) {
     return(predictors)
   }
-  tables <- own_columns(codes, names(codes), data)
-  frozen <- codes
-  frozen[is_call] <- lapply(codes[is_call], clean_code)
-  live <- capture(unique(unlist(lapply(frozen[is_call], all.names))), env)
-  values <- Map(evaluate_variable, frozen, names(codes), tables, MoreArgs = list(live, "data"))
-  frozen[is_call] <- Map(freeze, frozen[is_call], tables[is_call], MoreArgs = list(live))
-  used <- lapply(frozen[is_call], function(code) {
-    c(setdiff(all.names(code), sources), setdiff(all.names(code), all.vars(code)))
-  })
-  env <- capture(unique(unlist(used)), live)
+  predictors[c("values", "coding")] <- read_variables(codes, is_call, data, environment(formula))
+  predictors
+}
+
+# `data` has just the columns that the variables read.
+read_variables <- function(codes, is_call, data, env) {
+  names <- names(codes)
+  tables <- own_columns(codes, names, data)
+  codes[is_call] <- lapply(codes[is_call], clean_code)
+  env <- capture(unlist(lapply(codes[is_call], all.names)), env)
+  values <- Map(evaluate_variable, codes, names, tables, MoreArgs = list(env, "data"))
+  codes[is_call] <- lapply(Map(freeze, codes[is_call], tables[is_call], list(env)), clean_code)
+  # Much of what the code named is now in it by value.
+  env <- capture(unlist(Map(outside_names, codes[is_call], tables[is_call])), env)
   transformed <- .subset(data, unique(unlist(lapply(tables[is_call], names))))
-  predictors$values <- values
-  predictors$coding <- list(
-    sources = sources,
-    variables = unname(Map(describe_variable, frozen, names(codes), values, tables, list(env))),
+  coding <- list(
+    sources = names(data),
+    variables = unname(Map(describe_variable, codes, names, values, tables, list(env))),
     env = env, factors = lapply(Filter(is.factor, transformed), `[`, 0L)
   )
-  predictors
+  list(values, coding)
 }
 
 # d$a stands for the training data's column, whatever data is given later.

@@ -4,10 +4,11 @@
 read_response <- function(side, data, env) {
   parts <- response_parts(side)
   names <- vapply(parts, variable_name, "")
-  used <- which(names(data) %in% all.vars(side))
-  columns <- as.list(data)
-  columns[used] <- Map(bare_column, columns[used], names(data)[used])
-  data <- as_frame(columns, .row_names_info(data, 0L))
+  if (is.call(side)) {
+    used <- which(names(data) %in% all.vars(side))
+    columns <- replace(unclass(data), used, Map(bare_column, unclass(data)[used], names(data)[used]))
+    data <- as_frame(columns, .row_names_info(data, 0L))
+  }
   values <- Map(evaluate_variable, parts, names, MoreArgs = list(data, env, "data"))
   list(
     values = stats::setNames(values, names), is_column = is.name(parts[[1L]]),
@@ -49,6 +50,9 @@ response_row_names <- function(data) {
 
 # Only a sum's top-level terms are outputs. Every other operator is arithmetic.
 response_parts <- function(side) {
+  if (is.name(side)) {
+    return(list(side))
+  }
   parts <- lapply(summands(side, "+")$parts, function(part) {
     if (!is.language(part)) {
       refuse("The response has the constant %s. Put arithmetic inside I().", deparse1(part))

@@ -8,8 +8,9 @@ predictor_terms <- function(side, columns, response_columns) {
   expanded <- expand_sum(side, columns[!columns %in% response_columns])
   terms <- expanded$terms
   if (length(terms) == 0L) refuse("'formula' has no predictors.")
-  seen <- unique(c(intersect(response_columns, expanded$seen), expanded$seen))
+  seen <- expanded$seen
   if (any(lengths(terms) > 1L)) {
+    seen <- unique(c(intersect(response_columns, seen), seen))
     terms <- terms[order(lengths(terms))]
     owners <- rep.int(seq_along(terms), lengths(terms))
     ranks <- match(unlist(terms), seen)
@@ -17,7 +18,7 @@ predictor_terms <- function(side, columns, response_columns) {
   }
   names <- unique(unlist(terms))
   if (!all(nzchar(names) & !is.na(names))) refuse("'data' has a column with no name.")
-  unknown <- setdiff(seen, c(names, columns, names(expanded$calls)))
+  unknown <- seen[!seen %in% c(names, columns, names(expanded$calls))]
   if (length(unknown)) warn("'data' has no column %s to leave out.", quoted(unknown))
   # As in neuralnet, log(a) is the column of that name if there is one, as in a model frame.
   calls <- match(names, names(expanded$calls))
@@ -36,12 +37,17 @@ summands <- function(code, signs) {
     parts[length(parts) + 1L] <- list(code[[3L]])
     code <- code[[2L]]
   }
-  list(parts = c(list(code), rev(parts)), is_added = c(TRUE, rev(is_added)))
+  backwards <- (length(parts) + 1L):1L
+  list(parts = c(parts, list(code))[backwards], is_added = c(is_added, TRUE)[backwards])
 }
 
 # Gives `terms`, every variable `seen` on the way, and the `calls` among these by name.
 expand_sum <- function(code, dot) {
   sum <- summands(code, c("+", "-"))
+  if (all(sum$is_added) && all(vapply(sum$parts, is.name, NA))) { # by far the commonest
+    names <- unique(unlist(lapply(sum$parts, named_variables, dot)))
+    return(list(terms = as.list(names), seen = names))
+  }
   parts <- Map(expand_summand, sum$parts, sum$is_added, MoreArgs = list(dot), USE.NAMES = FALSE)
   gather <- function(field) unlist(lapply(parts, `[[`, field), recursive = FALSE)
   terms <- gather("terms")
@@ -58,9 +64,13 @@ expand_sum <- function(code, dot) {
   list(terms = terms[kept[!duplicated(keys[kept])]], seen = gather("seen"), calls = gather("calls"))
 }
 
+named_variables <- function(name, dot) {
+  if (identical(name, quote(.))) dot else as.character(name)
+}
+
 expand_summand <- function(code, is_added, dot) {
   if (is.name(code)) {
-    names <- if (identical(code, quote(.))) dot else as.character(code)
+    names <- named_variables(code, dot)
     return(list(terms = as.list(names), seen = names))
   }
   if (!is.call(code)) {

@@ -18,7 +18,9 @@ is_ascii_locale <- function() {
 
 match_text <- function(x, table) {
   positions <- match(x, table)
-  if (anyNA(positions)) match(as_text(x), as_text(table)) else positions
+  others <- which(is.na(positions))
+  if (length(others)) positions[others] <- match(as_text(x[others]), as_text(table))
+  positions
 }
 
 # Names as code spells them. In an ASCII locale, symbols hold undeclared bytes.
@@ -60,7 +62,9 @@ clean_column <- function(value, name) {
   if (is.factor(value)) {
     levels(value) <- as_text(levels(value))
   } else if (is.character(value)) {
-    value[] <- as_text(value)
+    distinct <- unique(as.vector(value))
+    cleaned <- as_text(distinct)
+    if (!identical(cleaned, distinct)) value[] <- cleaned[match(value, distinct)]
   }
   value
 }
@@ -68,8 +72,9 @@ clean_column <- function(value, name) {
 # The columns that a coding reads, as a data frame.
 source_columns <- function(data, sources, positions = match_text(sources, names(data))) {
   columns <- stats::setNames(.subset(data, positions), sources)
-  unclean <- which(!vapply(columns, is_plain_number, NA))
-  columns[unclean] <- Map(clean_column, columns[unclean], sources[unclean])
+  for (j in which(!vapply(columns, is_plain_number, NA))) {
+    columns[[j]] <- clean_column(columns[[j]], sources[j])
+  }
   as_frame(columns, .row_names_info(data, 0L))
 }
 

@@ -68,10 +68,9 @@ bare_numbers <- function(value, name) {
 
 # What it takes to code the same variable in new data.
 describe_variable <- function(code, name, value, data, env) {
-  if (is.call(code)) code <- clean_code(code)
   variable <- list(name = name, code = code, kind = variable_kind(value), width = NCOL(value))
   if (variable$kind == "duration") variable$units <- units(value)
-  if (!is.name(code) || length(data) == 0L) check_rowwise(variable, value, data, env)
+  if (!is.name(code)) check_rowwise(variable, value, data, env)
   variable
 }
 
