@@ -28,6 +28,8 @@ find_inputs <- function(fit, newdata, labels, with_table) {
   positions <- match_columns(names, count, coding$sources, training_columns(fit))
   if (!is_plain(coding)) {
     coded_inputs(as.data.frame(newdata), positions, coding, labels)
+  } else if (length(labels) == 0L) {
+    matrix_inputs(as.matrix(newdata[, 0L, drop = FALSE]), positions)
   } else if (is_frame) {
     frame_inputs(newdata, positions, coding$sources, with_table)
   } else {

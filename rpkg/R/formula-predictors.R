@@ -16,7 +16,7 @@ read_predictors <- function(formula, data) {
   is_call <- vapply(codes, is.call, NA)
   absent <- names(codes)[!is_call & !names(codes) %in% names(data)]
   if (length(absent)) refuse("'data' has no column %s.", quoted(absent))
-  sources <- names(codes)
+  sources <- as.character(names(codes))
   if (any(is_call)) {
     check_no_dollars(codes[is_call], formula, names(data))
     sources <- intersect(unlist(Map(names_read, codes, sources)), names(data))
@@ -40,7 +40,7 @@ read_variables <- function(codes, is_call, data, env) {
   codes[is_call] <- lapply(Map(freeze, codes[is_call], tables[is_call], list(env)), clean_code)
   # Much of what the code named is now in it by value.
   env <- capture(unlist(Map(outside_names, codes[is_call], tables[is_call])), env)
-  transformed <- .subset(data, unique(unlist(lapply(tables[is_call], names))))
+  transformed <- .subset(data, names(data) %in% unlist(lapply(codes[is_call], all.vars)))
   coding <- list(
     sources = names(data),
     variables = unname(Map(describe_variable, codes, names, values, tables, list(env))),

@@ -6,7 +6,8 @@ read_response <- function(side, data, env) {
   names <- vapply(parts, variable_name, "")
   if (is.call(side)) {
     used <- which(names(data) %in% all.vars(side))
-    columns <- replace(unclass(data), used, Map(bare_column, unclass(data)[used], names(data)[used]))
+    columns <- unclass(data)
+    columns[used] <- Map(bare_column, columns[used], names(data)[used])
     data <- as_frame(columns, .row_names_info(data, 0L))
   }
   values <- Map(evaluate_variable, parts, names, MoreArgs = list(data, env, "data"))

@@ -7,7 +7,7 @@
 predictor_terms <- function(side, columns, response_columns) {
   expanded <- expand_sum(side, columns[!columns %in% response_columns])
   terms <- expanded$terms
-  if (length(terms) == 0L) refuse("'formula' has no predictors.")
+  if (length(terms) == 0L) warn("'formula' has no predictors, so the network predicts a constant.")
   seen <- expanded$seen
   if (any(lengths(terms) > 1L)) {
     seen <- unique(c(intersect(response_columns, seen), seen))

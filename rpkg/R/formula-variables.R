@@ -86,7 +86,7 @@ with_levels <- function(variable, value, rows) {
   variable$levels <- if (is.factor(value)) {
     levels(droplevels(value))
   } else {
-    sort(unique(as.vector(value)), method = "radix")
+    sort(as_text(unique(value)), method = "radix")
   }
   if (length(variable$levels) < 2L) {
     refuse("The predictor '%s' has only one level. Leave it out.", name)

@@ -61,7 +61,10 @@ test_that("a level is the same level in any encoding and locale", {
       is_first <- function(x) x == form[1]
       compared <- untrained(y ~ is_first(f) + I(f == form[3]), frame(text, identity))
       expect_identical(unname(compared$covariate), cbind(c(1, 0, 0), c(0, 0, 1)))
-      classes <- expect_parity(f ~ y, data.frame(y = 1:3, f = sort(form)), threshold = 1)$ours
+      data <- data.frame(y = 1:3, f = sort(form))
+      classes <- untrained(f ~ y, data)
+      original <- theirs(f ~ y, data, threshold = 1e10)
+      expect_same_fit(classes, original, c("response", "model.list", "net.result"))
       expect_true(all(predict(classes, type = "class") %in% form))
     }
   }
@@ -90,8 +93,10 @@ test_that("64-bit integers are read as their values, with bit64 loaded or not", 
   ids <- data.frame(y = 1:3, id = bit64::as.integer64(paste0("12345678901234567", 1:3)))
   coded <- untrained(y ~ factor(id), ids)
   expect_identical(unname(coded$covariate), cbind(c(0, 1, 0), c(0, 0, 1)))
-  expect_identical(c(predict(coded, ids[3:1, ])), predict(coded)[3:1])
-  expect_error(predict(coded, data.frame(id = ids$id + 3L)), "unseen")
+  for (model in list(coded, read_model(write_model(coded, path)))) {
+    expect_identical(c(predict(model, ids[3:1, ])), predict(coded)[3:1])
+    expect_error(predict(model, data.frame(id = ids$id + 3L)), "unseen")
+  }
 })
 
 test_that("labelled columns have neuralnet's bytes, with vctrs loaded and haven not", {
@@ -131,4 +136,15 @@ test_that("rows are chosen as lm() chooses them", {
   expect_error(build_design(formula, data, FALSE), "leaves no rows")
   expect_error(build_design(y ~ unused, data, NULL, na.omit), "'unused' is missing in every row")
   expect_error(build_design(formula, data, NULL, nrow), "'na.action' must return")
+})
+
+test_that("na.exclude pads the fitted values and the residuals, as in lm()", {
+  formula <- Ozone ~ scale(Wind) + factor(Month)
+  model <- lm(formula, airquality, subset = Month != 6, na.action = na.exclude)
+  net <- neuralnet(
+    formula, airquality, 0,
+    threshold = 1e-6, algorithm = "lbfgs", subset = Month != 6, na.action = na.exclude
+  )
+  expect_equal(drop(fitted(net)), fitted(model), tolerance = 1e-6)
+  expect_equal(drop(residuals(net)), residuals(model), tolerance = 1e-6)
 })

@@ -20,7 +20,6 @@ test_that("the left side is evaluated as arithmetic", {
 test_that("what a network cannot fit is refused by name", {
   expect_error(neuralnet(group + y ~ a, toy), "'group' must stand alone")
   expect_error(neuralnet(y + 1 ~ a, toy), "constant 1")
-  expect_error(neuralnet(y ~ 1, toy), "no predictors")
   expect_error(neuralnet(y ~ a + nowhere, toy), "'nowhere'")
   expect_error(neuralnet(y ~ rank(a), toy), "'rank\\(a\\)' cannot be computed from one row")
   expect_error(neuralnet(y ~ toy[, 1], toy), "cannot be computed from one row")
@@ -34,13 +33,16 @@ test_that("what a network cannot fit is refused by name", {
 test_that("what neuralnet lets pass has its bytes, and at most a warning", {
   table <- cbind(toy, b = 1, a = toy$a, z = 0)
   cases <- list(
-    intercept = y ~ a - 1, intercept = y ~ 0 + a, intercept = y ~ -1 + a, offset = y ~ a + offset(a),
+    intercept = y ~ a - 1, intercept = y ~ 0 + a, intercept = y ~ -1 + a,
+    offset = y ~ a + offset(a), "no predictors" = y ~ 1,
     "among the predictors" = y ~ y + a, "several columns named 'b'" = y ~ b,
     "no column 'nope'" = y ~ a - nope
   )
   for (i in seq_along(cases)) {
     expect_warning(fit <- ours(cases[[i]], table), names(cases)[i])
-    expect_same_fit(fit, theirs(cases[[i]], table))
+    original <- theirs(cases[[i]], table)
+    expect_same_fit(fit, original)
+    expect_identical(predict(fit, toy), predict(original, toy))
   }
   for (formula in c(y ~ a, y ~ -b + a + NULL, y ~ (a + hit) - (hit - a), get("y") ~ a)) {
     expect_no_warning(expect_parity(formula, table))
@@ -58,7 +60,8 @@ test_that("terms come in the order of terms()", {
   withr::local_seed(1)
   for (i in 1:100) {
     signs <- sample(c("+", "-"), 4, TRUE, c(3, 1))
-    formula <- as.formula(paste("y ~ exp(b)", paste(signs, replicate(4, summand()), collapse = " ")))
+    right <- paste(signs, replicate(4, summand()), collapse = " ")
+    formula <- as.formula(paste("y ~ exp(b)", right))
     expected <- model.matrix(formula, table)[, -1, drop = FALSE]
     rownames(expected) <- NULL
     expect_identical(untrained(formula, table)$covariate, expected, info = deparse1(formula))
@@ -126,7 +129,7 @@ test_that("values that are not finite are named, with their first row", {
   expect_error(neuralnet(y ~ group, table), "'group' of 'data' has NA in row 3")
   expect_error(neuralnet(group ~ a, table), "'group' of 'data' has NA in row 3")
   expect_error(neuralnet(y ~ log(a), xor_data), "'log\\(a\\)' of 'data' has -Inf in row 1")
-  expect_no_error(neuralnet(y ~ a, table))
+  expect_no_error(untrained(y ~ a, table))
 })
 
 test_that("a column name stays a name, whatever it holds", {
@@ -194,7 +197,8 @@ test_that("identifiers and misread factors are refused, and codes are not", {
   data$dose <- factor(1:12 / 2)
   expect_error(neuralnet(y ~ id, data), "'id' has a level of its own in most rows")
   expect_error(neuralnet(y ~ comma, data), "'comma' holds numbers as text")
-  expect_identical(ncol(untrained(y ~ zip + dose + factor(comma) + factor(id), data)$covariate), 92L)
+  fit <- untrained(y ~ zip + dose + factor(comma) + factor(id), data)
+  expect_identical(ncol(fit$covariate), 92L)
   many <- data.frame(y = 0, id = 1:20000)
   expect_error(neuralnet(y ~ factor(id), many), "would take 19999 columns")
   expect_error(neuralnet(factor(id) ~ y, many), "would take 20000 columns")
