@@ -75,7 +75,7 @@ test-python: build
 
 # What depends on the BLAS. One test always needs the reference BLAS as well.
 test-blas: build .env/netlib.done
-	$(RUN) $(PYTEST) tests/parity tests/bridge
+	$(RUN) $(PYTEST) tests/parity tests/bridge tests/conformance
 	$(RUN) Rscript -e 'testthat::test_local("rpkg", load_package = "installed", reporter = "summary")'
 
 check-r: .env/$(BLAS).done
