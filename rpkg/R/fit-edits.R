@@ -9,7 +9,10 @@ follow_edits <- function(fit) {
     training$runs <- list()
     fit["exclude"] <- list(NULL)
   }
-  training$shape <- list(hidden = hidden_sizes(training$layout$sizes), repetitions = 1)
+  training$shape <- list(
+    hidden = hidden_sizes(training$layout$sizes), repetitions = 1,
+    exclude = as.double(training$layout$fixed)
+  )
   training$edited <- TRUE
   attr(fit, "training") <- training
 
@@ -64,8 +67,8 @@ edited_run <- function(fit, weights) {
   report <- list(edited = TRUE, steps = NA_real_, reached.threshold = NA_real_, error = NA_real_)
   if (!is.null(fit$covariate)) {
     training <- attr(fit, "training")
-    job <- training_job(fit)
-    job$shape$exclude <- as.double(training$layout$fixed)
+    job <- evaluation_job(training_job(fit), training$shape)
+    job$in_neuralnet <- training$in_neuralnet
     figures <- with_trainer(job, function(trainer) .Call(c_trainer_errors, trainer, weights))
     report[names(figures)] <- figures
   }

@@ -1,10 +1,9 @@
 # Generalized weights have rows x inputs x outputs numbers for each repetition, and few scripts read
 # them. So each matrix is computed when it is first read: see r_deferred.c.
 
-generalized_weights <- function(fit, runs) {
+generalized_weights <- function(fit, runs, functions) {
   training <- attr(fit, "training")
   sizes <- training$layout$sizes
-  functions <- core_functions(fit)
   # saveRDS() writes an environment once, however many matrices share it.
   source <- list2env(parent = emptyenv(), list(
     inputs = fit$covariate, targets = as_doubles(unname(fit$response)), functions = functions,
@@ -38,7 +37,7 @@ compute_deferred <- function(recipe) {
   old <- options(matprod = source$matprod)
   on.exit(options(old))
   job <- mget(c("inputs", "targets", "functions", "in_neuralnet"), source)
-  job$settings <- list(algorithm = "rprop+")
-  job$shape <- list(hidden = source$hidden, repetitions = 1)
-  with_trainer(job, function(trainer) .Call(c_trainer_generalized, trainer, recipe$weights))
+  with_trainer(evaluation_job(job, list(hidden = source$hidden, repetitions = 1)), function(trainer) {
+    .Call(c_trainer_generalized, trainer, recipe$weights)
+  })
 }

@@ -41,7 +41,12 @@ usable_runs <- function(training) {
 
 # One field of each run's report.
 reported <- function(runs, field) {
-  unlist(lapply(runs, function(run) run$report[[field]] %||% NA))
+  values <- if (length(runs)) rep.int(NA, length(runs))
+  for (i in seq_along(runs)) {
+    value <- runs[[i]]$report[[field]]
+    if (!is.null(value)) values[i] <- value
+  }
+  values
 }
 
 outcome_traits <- function(outcome) {
@@ -57,7 +62,10 @@ rep_indices <- function(fit, rep) {
       "resume() goes on with a larger 'stepmax', and predict(run = 1) uses one as it is."
     ))
   }
-  if (is.null(rep)) rep <- attr(fit, "training")$default_rep %||% 1L
+  if (is.null(rep)) rep <- attr(fit, "training")$default_rep
+  if (is.null(rep)) {
+    return(1L)
+  }
   if (is_numeric(rep) && length(rep) && !anyNA(rep) && all(rep >= 1 & rep < count + 1)) {
     return(as.integer(rep))
   }

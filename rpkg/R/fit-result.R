@@ -1,7 +1,7 @@
 # Lays a fit's usable runs out as neuralnet does.
 
-# `outputs` spares computing each usable run's outputs again.
-as_fit <- function(fit, training, outputs = NULL) {
+# Training has each usable run's `outputs` and the core's `functions` at hand, and passes them.
+as_fit <- function(fit, training, outputs = NULL, functions = core_functions(fit)) {
   training$version <- record_version
   attr(fit, "training") <- training
   fit <- unclass(fit)
@@ -13,7 +13,7 @@ as_fit <- function(fit, training, outputs = NULL) {
     weights <- lapply(usable, run_matrices, layout)
     if (has_data) fit$net.result <- net_results(fit, weights, outputs)
     fit$weights <- weights
-    if (has_data) fit$generalized.weights <- generalized_weights(fit, usable)
+    if (has_data) fit$generalized.weights <- generalized_weights(fit, usable, functions)
     fit$startweights <- lapply(usable, function(run) {
       if (!is.null(run$start)) weight_matrices(run$start, layout)
     })
@@ -67,19 +67,18 @@ weight_matrices <- function(weights, layout) {
   sizes <- layout$sizes
   counts <- (sizes[-length(sizes)] + 1L) * sizes[-1L]
   ends <- cumsum(counts)
-  lapply(seq_along(counts), function(i) {
-    layer <- weights[(ends[i] - counts[i] + 1L):ends[i]]
-    dim(layer) <- c(sizes[i] + 1L, sizes[i + 1L])
-    layer
-  })
+  layers <- vector("list", length(counts))
+  for (i in seq_along(counts)) {
+    layers[[i]] <- weights[(ends[i] - counts[i] + 1L):ends[i]]
+    dim(layers[[i]]) <- c(sizes[i] + 1L, sizes[i + 1L])
+  }
+  layers
 }
 
 result_matrix <- function(runs, likelihood, weight_names) {
   rows <- c("error", "reached.threshold", "steps", if (likelihood) c("aic", "bic"))
-  matrix <- vapply(runs, FUN.VALUE = numeric(length(rows) + length(weight_names)), function(run) {
-    figures <- lapply(rows, function(row) run$report[[row]] %||% NA)
-    unlist(list(figures, run$weights), use.names = FALSE)
-  })
+  figures <- do.call(rbind, lapply(rows, reported, runs = runs))
+  matrix <- rbind(figures, vapply(runs, `[[`, numeric(length(weight_names)), "weights"))
   dimnames(matrix) <- list(c(rows, weight_names), NULL)
   matrix
 }

@@ -6,9 +6,7 @@ training_settings <- function(args) {
   if (!is_string(algorithm)) refuse("'algorithm' must be a single string. See algorithms().")
   ignored <- ignored_by_neuralnet(algorithm)
   read <- function(name, check, ...) {
-    if (is_given(name, args) && !is.null(args[[name]]) && !name %in% ignored) {
-      check(args[[name]], name, ...)
-    }
+    if (!is.null(args[[name]]) && !any(name == ignored)) check(args[[name]], name, ...)
   }
   list(
     algorithm = algorithm,
@@ -70,7 +68,7 @@ network_shape <- function(hidden, rep, exclude, constants) {
   }
   if (is_string(rep)) rep <- suppressWarnings(as.double(rep))
   list(
-    hidden = check_numbers(hidden, "hidden"),
+    hidden = rounded_down(check_numbers(hidden, "hidden"), "hidden"),
     repetitions = rounded_down(check_number(rep, "rep"), "rep", fuzz = 1e-10),
     exclude = if (!is.null(exclude)) check_exclude(exclude),
     constants = if (length(constants)) check_numbers(unlist(constants), "constant.weights")
@@ -88,15 +86,15 @@ check_exclude <- function(exclude) {
 # neuralnet drops a count's fraction. `fuzz` is what R's `:` forgives.
 rounded_down <- function(values, name, fuzz = 0) {
   whole <- floor(values + fuzz)
-  warn_if_rounded(values, whole, name)
-  whole
-}
-
-warn_if_rounded <- function(given, used, name) {
-  rounded <- which(given - used > 1e-8 & used >= 1)
-  if (length(rounded)) {
-    warn("'%s' has %s, which is taken as %.0f.", name, format(given[rounded[1L]]), used[rounded[1L]])
+  if (identical(whole, values)) {
+    return(values)
   }
+  # Less than one is left for the core to refuse.
+  whole <- ifelse(whole < 1, values, whole)
+  for (i in utils::head(which(values - whole > 1e-8), 1L)) {
+    warn("'%s' has %s, which is taken as %.0f.", name, format(values[i], digits = 17L), whole[i])
+  }
+  whole
 }
 
 # Keeps the dimensions, and copies nothing that is double already.

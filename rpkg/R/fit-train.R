@@ -10,8 +10,6 @@ train_fit <- function(fit, startweights, threads, future) {
   trainer <- open_trainer(job)
   on.exit(.Call(c_trainer_close, trainer))
   training$layout <- .Call(c_trainer_layout, trainer)
-  hidden <- training$shape$hidden
-  warn_if_rounded(hidden, rep_len(hidden_sizes(training$layout$sizes), length(hidden)), "hidden")
   runs <- training$runs %||% new_runs(trainer, startweights, training$layout)
   if (is.null(training$held_out) && !is.null(training$share)) {
     job$held_out <- .Call(c_trainer_hold_out, trainer, training$share, stats::rnorm(1L))
@@ -29,8 +27,8 @@ train_fit <- function(fit, startweights, threads, future) {
   }
   outputs <- lapply(runs[reported(runs, "usable")], `[[`, "outputs")
   training$runs <- lapply(runs, `[[<-`, "outputs", NULL)
-  warn_of_runs(runs)
-  as_fit(fit, training, outputs)
+  if (length(outputs) < length(runs) || any(reported(runs, "cause") != "none")) warn_of_runs(runs)
+  as_fit(fit, training, outputs, job$functions)
 }
 
 warn_of_runs <- function(runs) {
@@ -61,6 +59,13 @@ with_trainer <- function(job, use) {
   trainer <- open_trainer(job)
   on.exit(.Call(c_trainer_close, trainer))
   use(trainer)
+}
+
+# A job that only evaluates given weights, for which any algorithm will do.
+evaluation_job <- function(job, shape) {
+  job$settings <- list(algorithm = "rprop+")
+  job$shape <- shape
+  job
 }
 
 # Gives the runs back, with the starts that their draws became.

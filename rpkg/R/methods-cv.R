@@ -49,9 +49,12 @@ plot.cv.neuralnet <- function(x, ..., type = "cv") {
     graphics::lines(at[rows], table$loss[rows], type = "o", pch = 20L, col = colour[rows])
   }
   graphics::points(at[cv$best], table$loss[cv$best], cex = 2.2)
+  # In the margin, where it hides nothing. A constant's loss is often far above the frame.
+  constant <- sprintf("a constant (%.3g)", cv$constant.loss)
   graphics::legend(
-    "top", c(paste("hidden", unique(sizes)), "no hidden layer", "a constant"),
-    col = c(colours, "grey40", "grey40"), lty = c(rep(1L, length(colours)), 2:3), bty = "n"
+    "bottom", c(paste("hidden", unique(sizes)), "no hidden layer", constant),
+    col = c(colours, "grey40", "grey40"), lty = c(rep(1L, length(colours)), 2:3), bty = "n",
+    inset = c(0, 1), xpd = TRUE, cex = 0.8, ncol = min(length(colours) + 2L, 4L)
   )
   invisible()
 }

@@ -12,9 +12,11 @@ prediction <- function(x, list.glm = NULL) {
   response <- training_data(x)$response
   leaders <- first_equal_rows(x$covariate)
   means <- as_doubles(response)
+  weights <- attr(x, "training")$case_weights %||% rep(1, nrow(means))
   for (rows in split(seq_along(leaders), leaders)) {
-    if (length(rows) == 1L) next
-    means[rows, ] <- rep(colMeans(response[rows, , drop = FALSE]), each = length(rows))
+    if (length(rows) == 1L || !any(weights[rows] > 0)) next
+    shares <- weights[rows] / mean(weights[rows])
+    means[rows, ] <- rep(colMeans(response[rows, , drop = FALSE] * shares), each = length(rows))
   }
   kept <- unique(leaders)
   distinct <- x
@@ -28,7 +30,7 @@ prediction <- function(x, list.glm = NULL) {
   if (length(fits)) {
     names(tables)[length(tables) - rev(seq_along(fits)) + 1L] <- paste0("glm.", names(list.glm))
   }
-  error <- sum(x$err.fct(means, response), na.rm = attr(x$err.fct, "type") == "ce")
+  error <- sum(weights * x$err.fct(means, response), na.rm = attr(x$err.fct, "type") == "ce")
   message("Data Error:\t", error, ";")
   tables
 }

@@ -67,6 +67,7 @@ print.summary.neuralnetc <- function(x, digits = 4L, ...) {
 
 print_overview <- function(overview, digits, most_runs = 10L) {
   count <- nrow(overview$runs)
+  spent <- overview$usable - overview$converged
   cat(sep = "", sprintf(
     "Neural network %s%s\n", paste(overview$sizes, collapse = "-"),
     if (overview$fixed > 0L) sprintf(", with %d fixed weight(s)", overview$fixed) else ""
@@ -78,7 +79,10 @@ print_overview <- function(overview, digits, most_runs = 10L) {
       paste0(overview$nobs, if (nzchar(overview$omitted)) sprintf(" (%s)", overview$omitted))
     },
     Functions = toString(paste(names(overview$functions), overview$functions)),
-    Converged = sprintf("%d of %d repetition(s)", overview$converged, count),
+    Converged = paste0(
+      sprintf("%d of %d repetition(s)", overview$converged, count),
+      if (spent > 0L) sprintf("; %d more can be used as they are", spent)
+    ),
     Predicts = if (overview$usable > 1L) {
       sprintf(if (overview$averages) "the mean of %d" else "by the first of %d", overview$usable)
     }

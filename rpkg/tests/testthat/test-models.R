@@ -32,6 +32,11 @@ test_that("weights are lm()'s, and count as repeated rows", {
   })
 })
 
+test_that("prediction() counts weights as repeated rows", {
+  means <- function(...) suppressMessages(prediction(untrained(y ~ group, ...)))$data
+  expect_equal(means(toy, weights = w), means(toy[rep(1:40, toy$w), ]))
+})
+
 test_that("softmax with no hidden layer is multinomial regression", {
   reference <- nnet::multinom(group ~ a + b, toy, trace = FALSE, reltol = 1e-14)
   fit <- exact(group ~ a + b, toy, hidden = 0, output.act.fct = "softmax")

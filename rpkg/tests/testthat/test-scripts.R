@@ -172,6 +172,17 @@ test_that("neuralnet's own functions are right on a fit of ours, or fail", {
   }
 })
 
+test_that("caret cannot predict wrongly once the backend is off", {
+  withr::defer(if ("package:neuralnet" %in% search()) detach("package:neuralnet"))
+  tuned <- suppressMessages(with_backend(fit_with(
+    caret::train, y ~ a + b, toy,
+    method = "neuralnet", output.act.fct = "softplus", trControl = caret::trainControl("none"),
+    tuneGrid = data.frame(layer1 = 1, layer2 = 0, layer3 = 0)
+  )))
+  expect_error(predict(tuned, toy), "with_backend")
+  expect_equal(with_backend(predict(tuned, toy)), c(predict(tuned$finalModel)), ignore_attr = TRUE)
+})
+
 test_that("prediction() names its clash with ROCR", {
   expect_error(prediction(toy$y, toy$hit), "ROCR::prediction")
   expect_error(prediction(cbind(toy$y), toy$hit), "ROCR::prediction")
