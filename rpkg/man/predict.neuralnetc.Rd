@@ -3,11 +3,11 @@
 \alias{compute}
 \title{Apply a network to new data}
 \description{
-  Columns are found by name. They are taken by position only if no name is a predictor's.
+  Columns are found by name. Those with no names, or automatic ones, are taken by position.
 }
 \usage{
-\method{predict}{neuralnetc}(object, newdata, rep = 1, all.units = FALSE,
-  type = c("response", "prob", "class"), ...)
+\method{predict}{neuralnetc}(object, newdata = NULL, rep = NULL,
+  all.units = FALSE, type = "response", ..., run = NULL)
 
 compute(x, covariate, rep = 1)
 }
@@ -15,15 +15,20 @@ compute(x, covariate, rep = 1)
   \item{object, x}{a fit.}
   \item{newdata, covariate}{a data frame or matrix; if missing, the training data. A vector is one
     row, or one column if there is one predictor.}
-  \item{rep}{the number of a converged repetition, or \code{"best"} for the lowest error.}
+  \item{rep}{the number of a usable repetition, several to average, \code{"mean"} for all, or
+    \code{"best"} for the lowest validation error or else the lowest error. By default the first, or
+    the mean for \code{\link{cv.neuralnet}}.}
   \item{all.units}{whether to return every layer, the inputs first.}
-  \item{type}{\code{"response"} for the outputs; \code{"prob"} for each class's share of the
-    outputs, negative ones counting as 0; \code{"class"} for the class with the largest output.}
-  \item{...}{ignored.}
+  \item{type}{\code{"class"} for the class with the largest output; \code{"prob"} for each output's
+    share of them all, negative ones counting as 0, or the chance of 1 for a lone output. Anything
+    else gives the outputs.}
+  \item{...}{ignored with a warning, or refused if that would mislead.}
+  \item{run}{in place of \code{rep}, row numbers of \code{\link{runs}}, converged or not.}
 }
 \value{
   \code{predict} gives a matrix, a list of them, or a factor. \code{compute} gives \code{neurons},
-  the layers before the output with a column of ones, and \code{net.result}.
+  the layers before the output with a column of ones, and \code{net.result}. A mean of
+  repetitions has no \code{neurons}.
 }
 \examples{
 set.seed(1)

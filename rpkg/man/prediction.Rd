@@ -4,6 +4,9 @@
 \description{
   For each distinct row of covariates, gives each repetition's output, the mean response, and the
   fitted values of any other models. A message gives the error of those means.
+
+  It hides \pkg{ROCR}'s function of the same name; write
+  \code{ROCR::prediction} for that.
 }
 \usage{
 prediction(x, list.glm = NULL)

@@ -17,7 +17,8 @@ training_trace(fit, rep = 1)
 }
 \arguments{
   \item{fit}{a fit, which may have been through \code{saveRDS}.}
-  \item{details}{whether to add \code{stalled}, the counts of \code{rejections}, \code{shocks} and
+  \item{details}{whether to add the likely \code{cause} of a failure, \code{stalled},
+    the counts of \code{rejections}, \code{shocks} and
     \code{clamped.pivots}, and the fast pass's \code{fallbacks}, \code{checked_steps} and
     \code{bound_used}.}
   \item{stepmax}{the new limit, counted from the first step.}
@@ -26,9 +27,16 @@ training_trace(fit, rep = 1)
 }
 \value{
   \code{runs} gives a data frame of \code{outcome}, \code{converged}, \code{steps}, \code{error},
-  \code{reached.threshold} and the list column \code{weights}. \code{resume} gives a fit.
+  \code{reached.threshold} and the list column \code{weights}, and after \code{validation} also
+  \code{validation.error} and \code{best.step}. The outcomes \code{"threshold"}, \code{"tolerance"},
+  \code{"validation"}, \code{"budget"} and \code{"edited"} are usable, and \code{"stepmax"},
+  \code{"bracketed"} and \code{"non-finite"} are not.
+
+  \code{resume} gives a fit. It refuses one whose \code{weights} were edited.
+
   \code{training_trace} gives a data frame of \code{step}, \code{error}, \code{reached.threshold},
-  \code{slope}, running totals of events and, with \code{trace = "weights"}, each weight. A long run
+  \code{slope}, running totals of events, any \code{validation.error} and,
+  with \code{trace = "weights"}, each weight. A long run
   is thinned evenly to \code{control$trace_rows} rows.
 }
 \examples{

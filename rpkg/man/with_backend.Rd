@@ -22,7 +22,7 @@ use_backend(on = TRUE)
 \value{The value of \code{expr}; invisibly, whether the backend was on before.}
 \examples{
 set.seed(1)
-class(with_backend(neuralnet::neuralnet(case ~ parity, infert)))
+runs(with_backend(neuralnet::neuralnet(case ~ parity, infert)))[1:5]
 
 was_on <- use_backend()
 identical(neuralnet::neuralnet, neuralnetc::neuralnet)
