@@ -17,7 +17,7 @@
   those of \pkg{generics}.
 }
 \usage{
-\method{print}{neuralnetc}(x, ...)
+\method{print}{neuralnetc}(x, digits = 5L, ...)
 \method{summary}{neuralnetc}(object, rep = "best", ...)
 \method{coef}{neuralnetc}(object, rep = 1, ...)
 \method{fitted}{neuralnetc}(object, rep = 1, ...)
@@ -29,6 +29,7 @@
 \arguments{
   \item{x, object}{a fit.}
   \item{rep}{the number of a converged repetition, or \code{"best"}.}
+  \item{digits}{the significant digits of the repetitions' figures.}
   \item{newdata}{a data frame, or \code{NULL} for the training data.}
   \item{...}{ignored.}
 }
