@@ -70,7 +70,7 @@ def objective(
     *,
     err_fct: Function | None = None,
     act_fct: Function = "logistic",
-    linear_output: bool = True,
+    linear_output: bool | None = None,
     output_act_fct: Function | None = None,
     exclude: ArrayLike | None = None,
     constant_weights: ArrayLike | None = None,

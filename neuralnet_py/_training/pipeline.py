@@ -128,9 +128,16 @@ def _fields_in(options: Options, record: Any) -> dict[str, Any]:
 
 def _functions(options: Options) -> tuple[Function, Function, Function]:
     hidden = check_function("act_fct", options.act_fct, ACTIVATIONS)
-    output = "linear" if arguments.flag("linear_output", options.linear_output) else hidden
+    is_linear = options.linear_output is None or arguments.flag(
+        "linear_output", options.linear_output
+    )
+    output = "linear" if is_linear else hidden
     if options.output_act_fct is not None:
         output = check_function("output_act_fct", options.output_act_fct, ACTIVATIONS)
+        if options.linear_output and output != "linear":
+            raise ValueError(
+                "linear_output=True contradicts 'output_act_fct'. Leave one of them out."
+            )
     if options.err_fct is None:
         return hidden, output, "ce" if output == "softmax" else "sse"
     return hidden, output, check_function("err_fct", options.err_fct, LOSSES)

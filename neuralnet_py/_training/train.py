@@ -30,7 +30,7 @@ def neuralnet(
     algorithm: str = "rprop+",
     err_fct: Function | None = None,
     act_fct: Function = "logistic",
-    linear_output: bool = True,
+    linear_output: bool | None = None,
     exclude: ArrayLike | None = None,
     constant_weights: ArrayLike | None = None,
     likelihood: bool = False,
@@ -80,7 +80,7 @@ def train(
     algorithm: str = "rprop+",
     err_fct: Function | None = None,
     act_fct: Function = "logistic",
-    linear_output: bool = True,
+    linear_output: bool | None = None,
     exclude: ArrayLike | None = None,
     constant_weights: ArrayLike | None = None,
     likelihood: bool = False,
@@ -117,13 +117,12 @@ def train(
         err_fct: "sse", "ce", or a pair (function, derivative) of (outputs, targets). By default
             "sse", and "ce" for softmax.
         act_fct: "logistic", "tanh", "relu", "softplus", "linear", or a pair (function, derivative).
-        linear_output: Whether the outputs go without `act_fct`.
+        linear_output: Whether the outputs go without `act_fct`, as they do by default.
         exclude: Weights to fix: flat positions, or rows of (layer, from, to). All count from 1, as
             in R, and `from` is 1 for the bias.
         constant_weights: Values for the first of the excluded weights. The others are 0.
         likelihood: Whether to compute AIC and BIC, taking the error as a negative log-likelihood.
-        output_act_fct: The outputs' own activation, which overrides `linear_output`. It may be
-            "softmax".
+        output_act_fct: The outputs' own activation, which may be "softmax".
         decay: Adds decay / 2 times the sum of the squared weights, but for biases, to the error.
         sample_weight: A factor for each row's error.
         scale: Whether to train on standardised data. The weights come back in the data's units.

@@ -29,7 +29,7 @@ BAD = {
     "err_fct": NOT_A_FUNCTION,
     "act_fct": [*NOT_A_FUNCTION, None],
     "output_act_fct": NOT_A_FUNCTION,
-    "linear_output": NOT_A_FLAG,
+    "linear_output": NOT_A_FLAG[:-1],
     "likelihood": NOT_A_FLAG,
     "progress": NOT_A_FLAG,
     "trace": NOT_A_FLAG,
