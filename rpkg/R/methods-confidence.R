@@ -1,109 +1,101 @@
-# Sandwich confidence intervals for the weights, and the network information criterion.
+# The weights' sandwich covariance, which the core computes, and the intervals that follow from it.
 
 confidence.interval <- function(x, alpha = 0.05) {
   check_fit(x, "x")
-  rep_index(training_data(x), 1)
-  if (check_number(alpha, "alpha") <= 0 || alpha >= 1) refuse("'alpha' must be between 0 and 1.")
-  fixed <- fixed_positions(x)
-  results <- lapply(seq_along(x$weights), function(i) {
-    one <- x
-    one$weights <- list(lapply(x$weights[[i]], function(layer) replace(layer, is.na(layer), 0)))
-    one$result.matrix <- x$result.matrix[, i, drop = FALSE]
-    one["exclude"] <- list(if (length(fixed)) fixed)
-    right <- sandwich_intervals(one, alpha)
-    neuralnet_intervals(one, alpha, right) %||% right
+  quantile <- stats::qnorm(1 - check_share(alpha, "alpha") / 2)
+  x <- current_fit(x)
+  results <- lapply(rep_indices(x, "mean"), function(index) {
+    estimate <- sandwich(x, index)
+    if (is.na(estimate$nic)) {
+      return(list(nic = NA))
+    }
+    weights <- flat_weights(x$weights[[index]])
+    margins <- quantile * standard_errors(estimate)
+    limits <- function(values) list(weight_matrices(values, list(sizes = estimate$sizes)))
+    list(
+      lower.ci = limits(weights - margins), upper.ci = limits(weights + margins), nic = estimate$nic
+    )
   })
   failed <- which(vapply(results, function(result) is.null(result$lower.ci), NA))
   if (length(failed)) {
     warn(paste(
       "%d of %d repetition(s) could not calculate confidence intervals for the weights, and are",
-      "left out: %s. The network may have more neurons than the data can identify."
-    ), length(failed), length(results), toString(failed))
+      "left out: %s. %s"
+    ), length(failed), length(results), toString(failed), not_identified)
   }
   fields <- c(lower.ci = "lower.ci", upper.ci = "upper.ci", nic = "nic")
   lapply(fields, function(field) do.call(c, lapply(results, `[[`, field)))
 }
 
-fixed_positions <- function(fit) {
-  exclude <- fit$exclude
-  if (!is.matrix(exclude)) {
-    return(sort(unique(exclude)))
-  }
-  layers <- fit$weights[[1L]]
-  layer <- exclude[, 1L]
-  heights <- vapply(layers, nrow, 0L)[layer]
-  offsets <- cumsum(c(0L, lengths(layers)))[layer]
-  sort(unique(offsets + (exclude[, 3L] - 1) * heights + exclude[, 2L]))
+vcov.neuralnetc <- function(object, complete = TRUE, ..., rep = NULL) {
+  no_other_arguments(...)
+  object <- current_fit(object)
+  index <- one_network(object, rep)
+  estimate <- identified_sandwich(object, index)
+  names <- names(coef.neuralnetc(object, index))
+  shown <- estimate$is_free | check_flag(complete, "complete")
+  covariance <- matrix(0, sum(shown), sum(shown), dimnames = list(names[shown], names[shown]))
+  free <- estimate$is_free[shown]
+  covariance[free, free] <- estimate$covariance
+  covariance
 }
 
-# neuralnet's own result, for its bytes, or NULL where that fails or is wrong. With a hidden layer
-# it misplaces a term of the Hessian, which shrinks with the threshold only if there is one output.
-# Its pseudo-inverse can also drop whole directions, which shows in the widths.
-neuralnet_intervals <- function(fit, alpha, right) {
-  is_sound <- is.null(attr(fit, "output.act.fct")) &&
-    (length(fit$weights[[1L]]) == 1L || ncol(fit$response) == 1L)
-  if (!is_sound || is.null(right$lower.ci)) {
-    return(NULL)
-  }
-  theirs <- tryCatch(quietly(neuralnet::confidence.interval(fit, alpha)), error = function(e) NULL)
-  widths <- function(intervals) unlist(intervals$upper.ci) - unlist(intervals$lower.ci)
-  ratios <- widths(theirs) / widths(right)
-  if (length(ratios) && all(abs(ratios - 1) < 0.1, na.rm = TRUE)) theirs
+confint.neuralnetc <- function(object, parm, level = 0.95, ..., rep = NULL) {
+  no_other_arguments(...)
+  tails <- (1 + c(-1, 1) * check_share(level, "level")) / 2
+  object <- current_fit(object)
+  index <- one_network(object, rep)
+  weights <- coef.neuralnetc(object, index)
+  chosen <- stats::setNames(seq_along(weights), names(weights))
+  if (!missing(parm)) chosen <- chosen[parm]
+  if (anyNA(chosen)) refuse("'parm' must be names or numbers of the weights in coef().")
+  limits <- weights + standard_errors(identified_sandwich(object, index)) %o% stats::qnorm(tails)
+  percents <- format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3L)
+  dimnames(limits) <- list(names(weights), paste(percents, "%"))
+  limits[chosen, , drop = FALSE]
 }
 
-sandwich_intervals <- function(fit, alpha) {
-  layers <- fit$weights[[1L]]
-  weights <- unlist(layers)
-  free <- setdiff(seq_along(weights), fit$exclude)
-  layout <- list(sizes = c(ncol(fit$covariate), vapply(layers, ncol, 0L)))
-  backpropagate <- backpropagation(fit)
-  gradient <- function(point) backpropagate(weight_matrices(point, layout))
-  at_fit <- gradient(weights)
-  # Each weight is measured in units that move its pre-activation by at most 1.
-  units <- 1 / pmax(at_fit$input_sizes[free], .Machine$double.eps)
-  hessian <- vapply(seq_along(free), FUN.VALUE = units, function(i) {
-    step <- replace(0 * weights, free[i], 1e-5 * units[i])
-    change <- colSums(gradient(weights + step)$rows - gradient(weights - step)$rows)
-    change[free] * units / 2e-5
+check_share <- function(value, name) {
+  if (check_number(value, name) <= 0 || value >= 1) refuse("'%s' must be between 0 and 1.", name)
+  value
+}
+
+one_network <- function(fit, rep) {
+  index <- rep_indices(fit, rep)
+  if (length(index) > 1L) {
+    refuse("A mean of networks has no weights of its own. Choose one with 'rep', as in rep = 1.")
+  }
+  index
+}
+
+not_identified <- paste(
+  "The data do not identify the weights: predictors are collinear, or units are redundant or",
+  "saturated. Use fewer predictors or hidden units, or a 'decay'."
+)
+
+# A list of the free weights' `covariance`, the `nic`, which is NA if they are not identified,
+# `is_free` and the layers' `sizes`. It serves neuralnet's own fits too.
+sandwich <- function(fit, index) {
+  layers <- training_data(fit)$weights[[index]]
+  sizes <- layer_sizes(layers, fit$model.list)
+  job <- training_job(fit)
+  job$settings <- job$settings %||% list(algorithm = "rprop+")
+  exclude <- if (is_ours(fit)) attr(fit, "training")$layout$fixed else fit$exclude
+  job$shape <- network_shape(hidden_sizes(sizes), 1, if (length(exclude)) exclude, NULL)
+  estimate <- with_trainer(job, function(trainer) {
+    .Call(c_trainer_covariance, trainer, flat_weights(layers))
   })
-  hessian <- (as.matrix(hessian) + t(hessian)) / 2
-  if (!all(is.finite(hessian)) || rcond(hessian) < 1e-10) {
-    return(list(nic = NA))
-  }
-  inverse <- solve(hessian)
-  spread <- crossprod(at_fit$rows[, free, drop = FALSE]) * tcrossprod(units)
-  margin <- NA * weights
-  margin[free] <- stats::qnorm(1 - alpha / 2) * units * sqrt(diag(inverse %*% spread %*% inverse))
-  list(
-    lower.ci = list(weight_matrices(weights - margin, layout)),
-    upper.ci = list(weight_matrices(weights + margin, layout)),
-    nic = fit$result.matrix["error", 1L] + sum(spread * inverse)
-  )
+  c(estimate, list(sizes = sizes))
 }
 
-# Gives a function from weight matrices to each row's gradient, which the core only ever sums, and
-# to the largest input that each weight multiplies.
-backpropagation <- function(fit) {
-  depth <- length(fit$weights[[1L]])
-  functions <- c(rep(list(fit$act.fct), depth - 1L), output_function(fit))
-  slopes <- lapply(functions, derivative, "act.fct")
-  loss_slope <- derivative(fit$err.fct, "err.fct")
-  function(layers) {
-    inputs <- sums <- rows <- vector("list", depth)
-    values <- fit$covariate
-    for (i in seq_len(depth)) {
-      inputs[[i]] <- cbind(1, values)
-      sums[[i]] <- inputs[[i]] %*% layers[[i]]
-      values <- functions[[i]](sums[[i]])
-    }
-    delta <- array(loss_slope(values, fit$response), dim(values))
-    for (i in rev(seq_len(depth))) {
-      delta <- delta * slopes[[i]](sums[[i]])
-      delta[is.nan(delta)] <- 0 # a saturated unit, whose slope came out as 0/0
-      rows[[i]] <- inputs[[i]][, row(layers[[i]]), drop = FALSE] * delta[, col(layers[[i]])]
-      delta <- tcrossprod(delta, layers[[i]][-1L, , drop = FALSE])
-    }
-    sizes <- Map(function(input, layer) apply(abs(input), 2L, max)[row(layer)], inputs, layers)
-    list(rows = do.call(cbind, rows), input_sizes = unlist(sizes, use.names = FALSE))
-  }
+identified_sandwich <- function(fit, index) {
+  estimate <- sandwich(fit, index)
+  if (is.na(estimate$nic)) refuse(not_identified)
+  estimate
+}
+
+# NA at the fixed weights.
+standard_errors <- function(estimate) {
+  errors <- rep(NA_real_, length(estimate$is_free))
+  replace(errors, estimate$is_free, sqrt(diag(estimate$covariance)))
 }

@@ -19,11 +19,9 @@ plot.neuralnetc <- function(x, rep = NULL, x.entry = NULL, x.out = NULL, radius 
   for (name in c("radius", "arrow.length", "intercept.factor", "fontsize", "dimension")) {
     check_number(style[[name]], name)
   }
-  chosen <- rep_index(x, rep %||% 1)
-  if (is.null(rep)) {
-    chosen <- seq_along(x$weights)
-    if (is.character(file)) file <- paste0(file, ".", chosen)
-  }
+  x <- current_fit(x)
+  chosen <- rep_indices(x, rep %||% "mean")
+  if (is.character(file) && (is.null(rep) || length(chosen) > 1L)) file <- paste0(file, ".", chosen)
   check_plot_file(file)
   if (length(chosen) > 1L && grDevices::dev.interactive(orNone = TRUE)) {
     asked <- grDevices::devAskNewPage(TRUE)
@@ -38,9 +36,12 @@ plot.neuralnetc <- function(x, rep = NULL, x.entry = NULL, x.out = NULL, radius 
 
 plot_network <- function(fit, index, style, parameters) {
   figures <- fit$result.matrix[c("error", "steps"), index]
+  caption <- paste(c(
+    if (!is.na(figures[1L])) sprintf("Error %.6g", figures[1L]),
+    if (is.na(figures[2L])) "with edited weights" else sprintf("after %.0f steps", figures[2L])
+  ), collapse = " ")
   parts <- list(
-    fit$weights[[index]], fit$model.list$variables, fit$model.list$response,
-    sprintf("Error %.6g after %.0f steps", figures[1L], figures[2L]), style
+    fit$weights[[index]], fit$model.list$variables, fit$model.list$response, caption, style
   )
   grid::grid.newpage()
   # Delayed, so that it is laid out afresh when the window is resized or the plot is copied.
@@ -94,8 +95,8 @@ finite_range <- function(values) {
 gwplot <- function(x, rep = NULL, max = NULL, min = NULL, file = NULL, selected.covariate = 1,
                    selected.response = 1, highlight = FALSE, type = "p", col = "black", ...) {
   check_fit(x, "x")
-  chosen <- rep_index(training_data(x), rep %||% 1)
-  if (is.null(rep)) chosen <- seq_along(x$weights)
+  x <- training_data(current_fit(x))
+  chosen <- rep_indices(x, rep %||% "mean")
   input <- select_unit(selected.covariate, "selected.covariate", x$model.list$variables)
   output <- select_unit(selected.response, "selected.response", x$model.list$response)
   check_plot_file(file)
@@ -103,7 +104,7 @@ gwplot <- function(x, rep = NULL, max = NULL, min = NULL, file = NULL, selected.
   # A saturated output has infinite or NaN generalized weights, which must not set the axis.
   limits <- finite_range(effects$values)
   errors <- x$result.matrix["error", chosen]
-  best <- if (is.null(rep) && highlight) which.min(errors)
+  best <- if (highlight && (is.null(rep) || length(chosen) > 1L)) which.min(errors)
   along <- x$covariate[, input]
   frame <- function(..., ylim = c(min %||% limits[1L], max %||% limits[2L]),
                     xlab = x$model.list$variables[input], ylab = effects$label,

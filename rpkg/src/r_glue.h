@@ -87,6 +87,10 @@ SEXP targets_are_classes(SEXP targets);
 SEXP test_score(SEXP outputs, SEXP targets, SEXP are_classes);
 SEXP compare_pairs(SEXP baseline, SEXP scores, SEXP comparisons);
 
+/* ---- r_covariance.c ---- */
+
+SEXP trainer_covariance(SEXP handle, SEXP weights);
+
 /* ---- r_deferred.c ---- */
 
 SEXP deferred_matrix(SEXP recipe, SEXP dim, SEXP dimnames, SEXP saves_recipe);
