@@ -106,6 +106,9 @@ def _names(entry: Callable[[int], Pointer]) -> tuple[str, ...]:
 
 MAX_THREADS: int = lib.NN_MAX_THREADS
 ACTIVATIONS = _names(lib.nn_activation_name)
+ONNX_OPERATORS = {
+    text(traits.name): text(traits.onnx_operator) for traits in listed(lib.nn_activation_traits_of)
+}
 ALGORITHMS = _names(lib.nn_algorithm_name)
 KERNELS = _names(lib.nn_kernel_name)
 LOSSES = _names(lib.nn_loss_name)

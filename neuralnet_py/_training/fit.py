@@ -3,11 +3,13 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
+
+from numpy.typing import DTypeLike
 
 from .._model import report
-from .._model.file import reader
-from .._model.model import Model, Rep
+from .._model.file import reader, writer
+from .._model.model import Model, Rep, Reps
 from .._model.run import Run
 from .._native.diagnosis import diagnose
 from .._native.starts import Start
@@ -91,16 +93,40 @@ class Fit(Model):
         return replace(self, runs=runs, problem=problem)
 
     def save(self, path: Path) -> None:
-        """Write the model file, which `load` and R's `read_model` read."""
-        from .._model.file.writer import save
+        """Write the model file, which `load` and R's `read_model` read.
 
-        save(self, path)
+        It holds no training data. A file that is already there is replaced only once the new one
+        has been read back and found to predict the same.
 
-    def to_onnx(self, path: Path | None = None, rep: Rep = None) -> "onnx.ModelProto":
-        """Export the network from its coded inputs to its outputs, and write it if given a path."""
-        from .._model.onnx import export
+        Raises:
+            ValueError: The fit needs Python code, such as a custom activation. Pickle it.
+        """
+        writer.save(self, path)
 
-        return export(self, self.run(rep), path)
+    def to_onnx(
+        self,
+        path: Path | None = None,
+        rep: Reps = None,
+        *,
+        inputs: Literal["columns", "matrix"] | None = None,
+        dtype: DTypeLike = "float64",
+    ) -> "onnx.ModelProto":
+        """Export the model, from raw columns to `outputs` and a classifier's `label` and
+        `probabilities`. docs/onnx.md describes the graph.
+
+        Args:
+            path: Where to write it, if anywhere.
+            rep: As in `predict`.
+            inputs: "columns" for a tensor for each raw column, or "matrix" for one matrix of coded
+                inputs. By default a matrix if the columns need no coding.
+            dtype: "float64" or "float32", for the numbers that go in and come out.
+
+        Raises:
+            ValueError: The fit needs Python code, such as a custom activation.
+        """
+        from .._model.onnx.export import export
+
+        return export(self, self.chosen(rep), path, inputs, dtype)
 
     def plot(self, rep: Rep = None, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the network with its weights."""
