@@ -193,7 +193,7 @@ void nn_layout_fill_starts(const nn_layout *layout, const double *startweights, 
 /* ---- Model files (docs/model-file.md). A failure's message is a clause, with no full stop. ----
  */
 
-enum { NN_MODEL_FILE_VERSION = 1 };
+enum { NN_MODEL_FILE_VERSION = 2 };
 
 /* Checks a file's bytes, after any byte order mark, before a JSON library parses them. */
 nn_status nn_model_text_check(const char *file, size_t size, nn_message *message);

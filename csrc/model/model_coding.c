@@ -9,11 +9,11 @@ static const struct {
     {"%%", 2, 2},    {"%/%", 2, 2},     {"pmin", 2, 2},  {"pmax", 2, 2},  {"<", 2, 2},
     {"<=", 2, 2},    {">", 2, 2},       {">=", 2, 2},    {"==", 2, 2},    {"!=", 2, 2},
     {"&", 2, 2},     {"|", 2, 2},       {"!", 1, 1},     {"abs", 1, 1},   {"sign", 1, 1},
-    {"sqrt", 1, 1},  {"floor", 1, 1},   {"trunc", 1, 1}, {"round", 1, 1}, {"exp", 1, 1},
+    {"sqrt", 1, 1},  {"floor", 1, 1},   {"trunc", 1, 1}, {"round", 1, 2}, {"exp", 1, 1},
     {"expm1", 1, 1}, {"ceiling", 1, 1}, {"log", 1, 1},   {"log1p", 1, 1}, {"log2", 1, 1},
     {"log10", 1, 1}, {"ifelse", 3, 3},  {"sin", 1, 1},   {"cos", 1, 1},   {"tan", 1, 1},
     {"asin", 1, 1},  {"acos", 1, 1},    {"atan", 1, 1},  {"sinh", 1, 1},  {"cosh", 1, 1},
-    {"tanh", 1, 1}};
+    {"tanh", 1, 1},  {"is.na", 1, 1}};
 
 typedef enum { NUMBER_COLUMN, DATE_COLUMN, DATETIME_COLUMN, CATEGORY_COLUMN } column_type;
 

@@ -78,24 +78,38 @@ static void check_classes(nn_checker *checker, const nn_value *classes, const nn
 }
 
 /* Gives the number of outputs. */
-static size_t check_response(nn_checker *checker, const nn_value *root) {
+static size_t check_response(nn_checker *checker, const nn_value *root, double version) {
   const nn_value *outputs = nn_member(checker, root, "outputs");
   size_t count = nn_list_length(checker, outputs, 1);
   for (size_t i = 0; i < count; i++) nn_text(checker, &outputs->items[i]);
-  check_classes(checker, nn_nullable_member(checker, root, "classes"), outputs);
-  nn_flag(checker, nn_optional_member(checker, root, "binary"));
+  const nn_value *classes = nn_nullable_member(checker, root, "classes");
+  check_classes(checker, classes, outputs);
+  bool is_binary = nn_flag(checker, nn_optional_member(checker, root, "binary"));
+  if (version >= 2) {
+    nn_flag(checker, nn_member(checker, classes, "ordered"));
+    const nn_value *multilabel = nn_member(checker, root, "multilabel");
+    nn_expect(checker, !nn_flag(checker, multilabel) || (is_binary && !classes), multilabel,
+              "false unless the outputs are 'binary'");
+  }
   return count;
 }
 
 /* ---- The network ---- */
 
+static const double *hidden_units(nn_checker *checker, const nn_value *hidden, size_t *layers) {
+  const double *units = nn_floats(checker, hidden, layers);
+  for (size_t l = 0; l < *layers; l++) {
+    nn_expect(checker, nn_is_whole(units[l], 1, NN_MAX_WEIGHTS), hidden,
+              "whole numbers from 1 to %d", NN_MAX_WEIGHTS);
+  }
+  return units;
+}
+
 /* Gives the number of weights. */
 static size_t check_hidden(nn_checker *checker, const nn_value *hidden, size_t inputs,
                            size_t outputs, size_t repetitions) {
   size_t layers;
-  const double *units = nn_floats(checker, hidden, &layers);
-  for (size_t l = 0; l < layers; l++)
-    nn_expect(checker, nn_is_whole(units[l], 1, DBL_MAX), hidden, "whole numbers of at least 1");
+  const double *units = hidden_units(checker, hidden, &layers);
   if (checker->status != NN_OK) return 0;
   nn_layout *layout;
   nn_message cause;
@@ -117,10 +131,16 @@ static void check_fixed(nn_checker *checker, const nn_value *fixed, size_t weigh
   }
 }
 
-static void check_functions(nn_checker *checker, const nn_value *root) {
-  nn_choice(checker, nn_member(checker, root, "activation"), nn_activation_name);
-  nn_choice(checker, nn_member(checker, root, "output_activation"), nn_activation_name);
-  nn_choice(checker, nn_member(checker, root, "error_function"), nn_loss_name);
+static void check_functions(nn_checker *checker, const nn_value *root, size_t outputs) {
+  const nn_value *hidden = nn_member(checker, root, "activation"),
+                 *output = nn_member(checker, root, "output_activation");
+  size_t hidden_kind = nn_choice(checker, hidden, nn_activation_name),
+         output_kind = nn_choice(checker, output, nn_activation_name),
+         loss = nn_choice(checker, nn_member(checker, root, "error_function"), nn_loss_name);
+  nn_expect(checker, nn_activation_traits_of(hidden_kind)->is_elementwise, hidden,
+            "a function of one unit");
+  nn_expect(checker, output_kind != NN_SOFTMAX || (loss == NN_CE && outputs > 1), output,
+            "other than softmax, which needs \"ce\" and several outputs");
 }
 
 /* ---- Repetitions ---- */
@@ -136,46 +156,88 @@ static void check_weights(nn_checker *checker, const nn_value *list, size_t weig
 
 static const char *ending_name(size_t index) { return nn_outcome_name(NN_THRESHOLD + index); }
 
-static void check_repetition(nn_checker *checker, const nn_value *run, size_t weight_count) {
+static void check_repetition(nn_checker *checker, const nn_value *run, size_t weight_count,
+                             double version) {
   size_t outcome =
       NN_THRESHOLD + nn_choice(checker, nn_member(checker, run, "outcome"), ending_name);
-  nn_count(checker, nn_member(checker, run, "steps"), 0x1p53);
+  nn_count(checker, nn_nullable_member(checker, run, "steps"), 0x1p53);
   nn_float(checker, nn_member(checker, run, "error"));
   nn_float(checker, nn_member(checker, run, "reached_threshold"));
   nn_float(checker, nn_nullable_member(checker, run, "aic"));
   nn_float(checker, nn_nullable_member(checker, run, "bic"));
   check_weights(checker, nn_member(checker, run, "weights"), weight_count,
-                outcome == NN_THRESHOLD || outcome == NN_TOLERANCE);
+                nn_outcome_traits_of(outcome)->usable);
   check_weights(checker, nn_member(checker, run, "startweights"), weight_count, false);
+  if (version < 2) return;
+  nn_text(checker, nn_member(checker, run, "cause"));
+  nn_float(checker, nn_nullable_member(checker, run, "validation_error"));
+  nn_count(checker, nn_nullable_member(checker, run, "best_step"), 0x1p53);
+}
+
+/* ---- How the model was trained ---- */
+
+static void check_candidate(nn_checker *checker, const nn_value *candidate) {
+  size_t layers;
+  hidden_units(checker, nn_member(checker, candidate, "hidden"), &layers);
+  nn_float(checker, nn_member(checker, candidate, "decay"));
+  nn_float(checker, nn_member(checker, candidate, "loss"));
+  nn_float(checker, nn_member(checker, candidate, "standard_error"));
+}
+
+static void check_search(nn_checker *checker, const nn_value *search) {
+  const nn_value *candidates = nn_member(checker, search, "candidates");
+  size_t count = nn_list_length(checker, candidates, 1);
+  for (size_t i = 0; i < count; i++) check_candidate(checker, &candidates->items[i]);
+  nn_count(checker, nn_member(checker, search, "best"), (double)count);
+  nn_count(checker, nn_member(checker, search, "folds"), NN_MAX_ROWS);
+  nn_text(checker, nn_member(checker, search, "measure"));
+  nn_float(checker, nn_member(checker, search, "constant_loss"));
+  nn_float(checker, nn_member(checker, search, "linear_loss"));
+}
+
+static void check_training(nn_checker *checker, const nn_value *root) {
+  nn_flag(checker, nn_member(checker, root, "in_neuralnet"));
+  const nn_value *rep = nn_nullable_member(checker, root, "default_rep"),
+                 *options = nn_member(checker, root, "options"),
+                 *decay = nn_member(checker, options, "decay");
+  nn_expect(checker, strcmp(nn_text(checker, rep), "mean") == 0, rep, "\"mean\" or null");
+  nn_expect(checker, nn_float(checker, decay) >= 0, decay, "at least 0");
+  nn_flag(checker, nn_member(checker, options, "scale"));
+  nn_flag(checker, nn_member(checker, options, "weighted"));
+  check_search(checker, nn_nullable_member(checker, root, "cv"));
 }
 
 /* ---- The whole ---- */
 
-static void check_version(nn_checker *checker, const nn_value *root) {
+static double check_version(nn_checker *checker, const nn_value *root) {
   const nn_value *format = nn_member(checker, root, "format");
   nn_expect(checker, strcmp(nn_text(checker, format), "neuralnet-model") == 0, format,
             "\"neuralnet-model\"");
   double version = nn_count(checker, nn_member(checker, root, "version"), 1e9);
-  if (version <= NN_MODEL_FILE_VERSION) return;
-  checker->status =
-      nn_fail(checker->message, NN_INVALID,
-              "it has version %.0f, and so needs a newer release of this package", version);
+  if (version > NN_MODEL_FILE_VERSION) {
+    checker->status =
+        nn_fail(checker->message, NN_INVALID,
+                "it has version %.0f, and so needs a newer release of this package", version);
+  }
+  return version;
 }
 
 nn_status nn_model_check(const nn_document *document, nn_message *message) {
   nn_checker state = {.message = message}, *checker = &state;
   const nn_value *root = nn_read_document(checker, document);
-  check_version(checker, root);
+  double version = check_version(checker, root);
   nn_text(checker, nn_nullable_member(checker, root, "formula"));
   nn_text(checker, nn_nullable_member(checker, root, "algorithm"));
-  size_t inputs = nn_check_coding(checker, root), outputs = check_response(checker, root);
-  check_functions(checker, root);
+  size_t inputs = nn_check_coding(checker, root), outputs = check_response(checker, root, version);
+  check_functions(checker, root, outputs);
   const nn_value *runs = nn_member(checker, root, "repetitions");
   size_t run_count = nn_list_length(checker, runs, 1);
   size_t weight_count =
       check_hidden(checker, nn_member(checker, root, "hidden"), inputs, outputs, run_count);
   check_fixed(checker, nn_member(checker, root, "fixed"), weight_count);
-  for (size_t i = 0; i < run_count; i++) check_repetition(checker, &runs->items[i], weight_count);
+  for (size_t i = 0; i < run_count; i++)
+    check_repetition(checker, &runs->items[i], weight_count, version);
+  if (version >= 2) check_training(checker, root);
   nn_arena_free(state.arena);
   return state.status;
 }

@@ -105,6 +105,8 @@ class Response:
     levels: tuple[str, ...] = ()  # the classes in the response's own order
     dtype: Any = None  # a categorical response's own, so that predictions compare with it
     binary: bool = False  # whether the targets were all 0 or 1
+    multilabel: bool = False  # whether 0/1 outputs do not exclude each other
+    ordered: bool = False  # a model file's word for what `dtype` would tell
 
     @property
     def categories(self) -> Sequence[object]:
@@ -121,14 +123,15 @@ class Response:
         """Luce's rule: each class's share of the outputs, which are first cut off at 0."""
         import pandas as pd
 
-        return pd.DataFrame(class_shares(self._scores(outputs)), index, list(self.categories))
+        shares = outputs.clip(0, 1) if self.multilabel else class_shares(self._scores(outputs))
+        return pd.DataFrame(shares, index, list(self.categories))
 
     def classes(self, outputs: Floats) -> "pd.Categorical":
         import pandas as pd
 
         codes = best_classes(self._scores(outputs))
         return pd.Categorical.from_codes(
-            codes, dtype=self.dtype or pd.CategoricalDtype(self.categories)
+            codes, dtype=self.dtype or pd.CategoricalDtype(self.categories, self.ordered)
         )
 
     def _scores(self, outputs: Floats) -> Floats:

@@ -51,7 +51,12 @@ def to_plain(coding: Coding, response: Response) -> Plain:
                 return {"call": function, "args": [*map(node, arguments)]}
         return {"python": python_call(tree.call), "position": tree.position}
 
-    classes = {"type": response.kind, "levels": list(response.levels), "dtype": response.dtype}
+    classes = {
+        "type": response.kind,
+        "levels": list(response.levels),
+        "ordered": response.ordered or bool(response.dtype and response.dtype.ordered),
+        "dtype": response.dtype,
+    }
     return {
         "columns": [
             {"name": name, "type": "datetime", "naive": True}
@@ -67,6 +72,7 @@ def to_plain(coding: Coding, response: Response) -> Plain:
         "outputs": list(response.names),
         "classes": response.kind and classes,
         "binary": response.binary,
+        "multilabel": response.multilabel,
     }
 
 
@@ -111,5 +117,7 @@ def from_plain(plain: Plain) -> tuple[Coding, Response]:
     )
     names, classes = tuple(plain["outputs"]), plain["classes"]
     if classes is None:
-        return coding, Response(names, binary=plain.get("binary", False))
-    return coding, Response(names, classes["type"], tuple(classes["levels"]), classes.get("dtype"))
+        binary, multilabel = plain.get("binary", False), plain.get("multilabel", False)
+        return coding, Response(names, binary=binary, multilabel=multilabel)
+    levels, ordered = tuple(classes["levels"]), classes.get("ordered", False)
+    return coding, Response(names, classes["type"], levels, classes.get("dtype"), ordered=ordered)

@@ -53,6 +53,7 @@ class Model:
     scale: bool = False
     default_rep: Literal["mean"] | None = None
     cv: Search | None = None
+    weighted: bool = False  # whether training had case weights
 
     @property
     def converged(self) -> bool:

@@ -3,10 +3,11 @@
 import codecs
 import json
 from array import array
+from collections.abc import Callable
 from typing import Any
 
 from .._cffi import ffi, lib
-from .core import call
+from .core import text
 
 VERSION: int = lib.NN_MODEL_FILE_VERSION
 _CONSTANTS = {None: lib.NN_NULL, False: lib.NN_FALSE, True: lib.NN_TRUE}
@@ -29,7 +30,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def parse(content: bytes) -> Any:
     """Give a valid document, with every number a float. A ValueError says what is damaged."""
     content = content.removeprefix(codecs.BOM_UTF8)
-    call(lib.nn_model_text_check, content, len(content))
+    _require(lib.nn_model_text_check, content, len(content))
     try:
         # Adding 0 reads "-0" as R does.
         document = json.loads(content, parse_int=lambda x: float(x) + 0, object_pairs_hook=_object)
@@ -37,6 +38,13 @@ def parse(content: bytes) -> Any:
         raise ValueError(f"it is not JSON ({error})") from None
     _check(document)
     return document
+
+
+def _require(check: Callable[..., int], *arguments: object) -> None:
+    """Unlike `core.call`, this does not respell the message, which quotes the file."""
+    message = ffi.new("nn_message *")
+    if (status := check(*arguments, message)) != lib.NN_OK:
+        raise (ValueError if status == lib.NN_INVALID else MemoryError)(text(message.text))
 
 
 def _check(document: object) -> None:
@@ -69,10 +77,10 @@ def _check(document: object) -> None:
                 add(item)
 
     add(document)
-    text = "\0".join([*texts, ""]).encode()
+    joined = "\0".join([*texts, ""]).encode()
     sequences = (
         *(ffi.from_buffer("uint8_t[]", kinds), len(kinds)),
         *(ffi.from_buffer("double[]", numbers), len(numbers)),
-        *(ffi.from_buffer("char[]", text), len(text)),
+        *(ffi.from_buffer("char[]", joined), len(joined)),
     )
-    call(lib.nn_model_check, ffi.new("nn_document *", sequences))
+    _require(lib.nn_model_check, ffi.new("nn_document *", sequences))

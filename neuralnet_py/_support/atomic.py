@@ -14,6 +14,8 @@ def write(path: object, content: bytes) -> None:
         raise FileNotFoundError(f"The folder of 'path' does not exist: {destination.parent}")
     if destination.exists() and not destination.is_file():
         raise ValueError(f"'path' must name a regular file, which {destination} is not.")
+    if destination.exists() and not os.access(destination, os.W_OK):
+        raise PermissionError(f"'path' is read-only: {destination}")
     # A folder rather than a file, since a temporary file's permissions would be private.
     with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".saving-") as folder:
         draft = Path(folder, "draft")

@@ -94,16 +94,21 @@ def fit_quietly(data: CodedData, options: Options) -> Fit:
     elif options.validation is not None:
         problem = replace(problem, held_out=_held_out(data, options.validation))
     trainer = execution.trainer(problem)
+    response = replace(data.response_coding, binary=trainer.has_binary_targets)
+    if response.binary and response.kind is None and len(response.names) > 1:
+        overlaps = bool((problem.response.sum(axis=1) != 1).any())
+        response = replace(response, multilabel=response.multilabel or overlaps)
     return Fit(
         execution.run(trainer, starts),
         data.coding,
-        replace(data.response_coding, binary=trainer.has_binary_targets),
+        response,
         options.algorithm,
         data.formula,
         data.index,
         trainer.problem,
         float(options.decay),
         bool(options.scale),
+        weighted=trainer.problem.case_weights is not None,
     )
 
 

@@ -1,22 +1,26 @@
 # Writes JSON. jsonlite would round floats, and takes seconds over the trees of a wide model.
 
-# A named list is an object. A vector is a list if it is in I(), or its length is not 1.
+# A named list is an object, whose keys are ours and need no escapes. A vector is a list if it is in
+# I(), or its length is not 1.
 to_json <- function(value) {
   if (is.null(value)) {
     return("null")
   }
-  if (!is.list(value)) {
-    items <- json_scalars(unclass(value))
-    if (length(items) == 1L && !inherits(value, "AsIs")) {
-      return(items)
-    }
-  } else {
-    items <- vapply(value, to_json, "", USE.NAMES = FALSE)
-    if (!is.null(names(value))) {
-      return(paste0("{", paste(json_scalars(names(value)), items, sep = ": ", collapse = ", "), "}"))
-    }
+  if (!is.null(names(value)) && is.list(value)) {
+    members <- paste0("\"", names(value), "\": ", vapply(value, to_json, ""), collapse = ", ")
+    return(paste0("{", members, "}"))
   }
+  items <- if (is.list(value)) vapply(value, to_json, "") else json_scalars(unclass(value))
+  if (is.list(value) || is.object(value) || length(value) != 1L) json_list(items) else items
+}
+
+json_list <- function(items) {
   paste0("[", paste(items, collapse = ", "), "]")
+}
+
+# Marks a long list whose items are JSON already, and go on a line each.
+json_lines <- function(items) {
+  structure(as.character(items), class = "json_lines")
 }
 
 json_scalars <- function(values) {
@@ -50,13 +54,12 @@ json_floats <- function(values) {
   text
 }
 
-# Puts each key on a line, and each object of a list.
 document_text <- function(document) {
   values <- vapply(document, FUN.VALUE = "", function(value) {
-    if (!is.list(value) || !is.null(names(value)) || length(value) == 0L) {
+    if (!inherits(value, "json_lines")) {
       return(to_json(value))
     }
-    paste0("[\n    ", paste(vapply(value, to_json, ""), collapse = ",\n    "), "\n  ]")
+    if (length(value)) paste0("[\n    ", paste(value, collapse = ",\n    "), "\n  ]") else "[]"
   })
   paste0("{\n", paste0("  \"", names(document), "\": ", values, collapse = ",\n"), "\n}\n")
 }

@@ -74,7 +74,7 @@ model_document <- function(fit, training) {
   }
   c(
     list(
-      format = "neuralnet-model", version = 1L, formula = formula_text(training),
+      format = "neuralnet-model", version = 2L, formula = formula_text(training),
       algorithm = training$settings$algorithm, hidden = I(sizes[-c(1L, length(sizes))]),
       activation = built_in(fit$act.fct, "act.fct"),
       output_activation = built_in(output_function(fit), "output.act.fct"),
@@ -83,41 +83,73 @@ model_document <- function(fit, training) {
     tree_entries(coding_trees(fit)),
     list(
       outputs = I(fit$model.list$response), classes = classes,
-      binary = is.null(classes) && has_binary_targets(fit), fixed = I(as.integer(training$layout$fixed)),
-      repetitions = lapply(training$runs, repetition_entry, training)
+      binary = is.null(classes) && has_binary_targets(fit),
+      multilabel = is.null(classes) && isTRUE(training$multilabel),
+      fixed = I(as.integer(training$layout$fixed)), in_neuralnet = !isFALSE(training$in_neuralnet),
+      default_rep = training$default_rep,
+      options = list(
+        decay = training$settings$decay %||% 0, scale = isTRUE(training$settings$scale == 1),
+        weighted = isTRUE(training$weighted)
+      ),
+      cv = search_entry(fit[["cv"]]),
+      repetitions = json_lines(lapply(lapply(training$runs, repetition_entry, training), to_json))
     )
   )
 }
 
 tree_entries <- function(trees) {
-  entries <- function(values, write) {
-    unname(Map(function(name, value) c(list(name = name), write(value)), names(values), values))
+  entries <- function(values, ...) {
+    json_lines(paste0("{\"name\": ", json_texts(names(values)), ", ", ..., "}", recycle0 = TRUE))
   }
-  columns <- entries(trees$columns, function(type) list(type = type))
-  for (i in which(names(trees$columns) %in% trees$naive)) columns[[i]]$naive <- TRUE
+  naive <- ifelse(names(trees$columns) %in% trees$naive, ", \"naive\": true", "")
   list(
-    columns = columns,
-    factors = entries(trees$factors, function(x) list(value = x$value, levels = I(x$levels))),
-    inputs = entries(trees$inputs, function(node) list(value = node))
+    columns = entries(trees$columns, "\"type\": ", json_texts(trees$columns), naive),
+    factors = entries(
+      trees$factors, "\"value\": ", vapply(trees$factors, function(x) to_json(x$value), ""),
+      ", \"levels\": ", vapply(trees$factors, function(x) to_json(I(x$levels)), "")
+    ),
+    inputs = entries(trees$inputs, "\"value\": ", vapply(trees$inputs, to_json, ""))
   )
 }
 
 classes_entry <- function(fit) {
   classes <- attr(fit, "classes")
   if (!is.null(classes)) {
-    list(type = classes$type %||% "text", levels = I(classes$levels))
+    type <- classes$type %||% "text"
+    list(type = type, levels = I(classes$levels), ordered = isTRUE(classes$ordered))
   } else if (is.logical(fit$response) && ncol(fit$response) == 1L) {
-    list(type = "logical", levels = I(c("FALSE", "TRUE")))
+    list(type = "logical", levels = I(c("FALSE", "TRUE")), ordered = FALSE)
   }
 }
 
+search_entry <- function(search) {
+  if (is.null(search)) {
+    return(NULL)
+  }
+  table <- search$table
+  list(
+    measure = search$measure, folds = search$folds, best = search$best,
+    constant_loss = search$constant.loss, linear_loss = search$linear.loss,
+    candidates = lapply(seq_len(nrow(table)), function(i) {
+      hidden <- table$hidden[[i]]
+      list(
+        hidden = I(hidden[hidden > 0]), decay = table$decay[i], loss = table$loss[i],
+        standard_error = table$standard.error[i]
+      )
+    })
+  )
+}
+
+# Weights that were edited by hand have neither steps nor a start.
 repetition_entry <- function(run, training) {
   report <- run$report
-  has_criteria <- report$usable && training$likelihood
+  known <- function(value) if (isTRUE(value > 0)) value
+  best_step <- known(report$best.step)
   list(
-    outcome = report$outcome, steps = report$steps, error = report$error,
-    reached_threshold = report$reached.threshold,
-    aic = if (has_criteria) report$aic, bic = if (has_criteria) report$bic,
-    weights = I(run$weights), startweights = I(run$start)
+    outcome = report$outcome, cause = report$cause %||% "none", steps = known(report$steps),
+    error = report$error, reached_threshold = report$reached.threshold,
+    aic = if (training$likelihood) report$aic, bic = if (training$likelihood) report$bic,
+    validation_error = if (!is.null(best_step)) report$validation.error, best_step = best_step,
+    weights = I(run$weights), startweights = I(run$start %||% rep(NaN, length(run$weights)))
   )
 }

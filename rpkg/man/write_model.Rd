@@ -3,8 +3,9 @@
 \alias{read_model}
 \title{Share a model with Python}
 \description{
-  The model file is versioned JSON with exact weights and the coding of the predictors. The Python
-  package \code{neuralnet_py} reads and writes the same format. Writing is atomic, and reading runs
+  The model file is versioned JSON with exact weights, the coding of the predictors and the table of
+  a cross-validation. The Python package \code{neuralnet_py} reads and writes the same format. A new
+  file is read back, and must predict as the fit does, before it replaces the old one. Reading runs
   no code from the file.
 }
 \usage{
@@ -13,8 +14,9 @@ write_model(fit, path)
 read_model(path)
 }
 \arguments{
-  \item{fit}{a fit. Custom functions are refused, as are predictors that are not arithmetic, common
-    mathematical functions, \code{scale()} or \code{factor()} of columns. \code{saveRDS} keeps those.}
+  \item{fit}{a fit, with its \code{weights} as they are now. Custom functions are refused, as are
+    predictors that are not arithmetic, common mathematical functions, \code{scale()}, \code{poly()}
+    or \code{factor()} of columns. \code{saveRDS} keeps those.}
   \item{path}{a file name.}
 }
 \value{

@@ -8,7 +8,7 @@ objects = $(patsubst %.c,$(OUT)/%.o,$(1))
 $(OUT)/run: $(call objects,$(CORE) $(wildcard tests/core/*.c))
 	$(CC) $(FLAVOUR) $^ -Wl,--wrap=calloc,--wrap=pthread_create -pthread -lm -o $@
 
-$(OUT)/fuzz: $(call objects,$(CORE) tests/core/fuzz_target.c)
+$(OUT)/fuzz: $(call objects,$(CORE) tests/core/fuzz_target.c tests/core/model_target.c)
 	$(CC) $(FLAVOUR) -fsanitize=fuzzer $^ -pthread -lm -o $@
 
 $(OUT)/%.o: %.c $(HEADERS)

@@ -115,6 +115,7 @@ static void fit(source *s, const nn_problem *problem, nn_settings settings, cons
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   source s = {.next = bytes, .end = bytes + size};
+  accepted(&s, check_damaged_model(bytes, nn_min_size(size, 12), &s.message));
   nn_settings settings;
   nn_layout *layout;
   if (!read_settings(&s, &settings)) return 0;

@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,8 +8,10 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
-from neuralnet_py import ModelFileError, NotConvergedError, load
+from neuralnet_py import ModelFileError, NotConvergedError, cv_neuralnet, load, neuralnet
+from neuralnet_py._design.coding import Response
 
 VERSION_1 = Path(__file__).with_name("model-version-1.json")
 NEW_DATA = pd.DataFrame(
@@ -149,3 +152,88 @@ def test_a_loaded_model_predicts_classes_only_if_the_fit_did(frame, untrained, t
     untrained("y ~ a", frame).save(path)
     with pytest.raises(ValueError, match="needs a categorical, logical or 0/1 response"):
         load(path).predict(frame, type="class")
+
+
+def test_links_are_followed_and_pipes_are_left_alone(tmp_path):
+    fit = load(VERSION_1)
+    (tmp_path / "link").symlink_to("target")
+    fit.save(tmp_path / "link")
+    assert (tmp_path / "link").is_symlink()
+    assert load(tmp_path / "target").formula == fit.formula
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(ValueError, match="regular file"):
+        fit.save(tmp_path / "pipe")
+    assert (tmp_path / "pipe").is_fifo()
+
+
+def test_a_read_only_file_is_left_alone(tmp_path, monkeypatch):
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    path.chmod(0o400)
+    monkeypatch.setattr(os, "access", lambda *_: False)  # as for anybody but root
+    with pytest.raises(PermissionError, match="read-only"):
+        load(VERSION_1).save(path)
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("Z\udcfcrich", 'starts "Z"'), ("a\0b", 'starts "a"'), ("\ud83d\ude00", "would not predict")],
+    ids=["undecoded Latin-1", "NUL", "surrogates"],
+)
+def test_text_that_would_not_read_back_keeps_the_old_file(untrained, frame, tmp_path, name, cause):
+    fit = replace(untrained("y ~ f", frame), response_coding=Response((name,)))
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    with pytest.raises(ValueError, match=f"cannot hold.*{cause}"):
+        fit.save(path)
+    assert path.read_text() == "old"
+
+
+def test_edited_weights_are_saved_unless_they_are_not_finite(untrained, frame, tmp_path):
+    fit, path = untrained("y ~ a + f", frame, hidden=2), tmp_path / "model.json"
+    fit.weights[0][0][:, 1] = 0
+    fit.save(path)
+    expected = fit.predict(frame).tobytes()
+    fit.weights[0][1][0] = np.inf
+    with pytest.raises(ValueError, match="weights' must be finite"):
+        fit.save(path)
+    assert load(path).predict(frame).tobytes() == expected
+
+
+@pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"output_act_fct": "softmax", "decay": 0.1, "scale": True, "sample_weight": "b"},
+        {"validation": 0.3, "rep": 2, "control": {"patience": 3}},
+        {"stepmax": 5, "control": {"at_stepmax": "stop"}},
+    ],
+)
+def test_what_neuralnet_lacks_is_kept(frame, tmp_path, options):
+    kinds = pd.Categorical(frame.kind, ["small", "medium", "large"], ordered=True)
+    fit = neuralnet("kind ~ a + f", frame.assign(kind=kinds), seed=1, **options)
+    fit.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert not loaded.network.in_neuralnet
+    assert repr(loaded) == repr(fit)
+    assert loaded.summary().equals(fit.summary())
+    assert loaded.predict(frame, rep="best").tobytes() == fit.predict(frame, rep="best").tobytes()
+    assert loaded.predict(frame, type="class").equals(fit.predict(frame, type="class"))
+
+
+def test_labels_that_overlap_keep_their_own_probabilities(untrained, frame, tmp_path):
+    fit = untrained("(a > 0.5) + (b > 0.5) ~ c", frame, linear_output=False)
+    fit.save(tmp_path / "model.json")
+    probabilities = load(tmp_path / "model.json").predict(frame, type="prob")
+    assert (probabilities.to_numpy() == fit.predict(frame)).all()
+
+
+def test_a_cross_validated_fit_saves_whole(frame, tmp_path):
+    fit = cv_neuralnet("y ~ a + f", frame, hidden=[0, 2], decay=[0.1, 1], rep=2, seed=1)
+    fit.save(tmp_path / "model.json")
+    loaded = load(tmp_path / "model.json")
+    assert loaded.cv.table.equals(fit.cv.table)
+    assert loaded.plot_cv(ax=Figure().subplots()).lines
+    assert repr(loaded) == repr(fit)
+    assert loaded.predict(frame).tobytes() == fit.predict(frame, rep="mean").tobytes()

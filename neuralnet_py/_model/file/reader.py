@@ -11,6 +11,7 @@ from ..._native.starts import Layout
 from ..._support.arguments import file_path
 from ..model import Model
 from ..run import Run
+from ..search import Search
 
 
 class ModelFileError(ValueError):
@@ -26,7 +27,18 @@ def load(path: str | os.PathLike[str]) -> Model:
     return from_document(document)
 
 
+def _upgrade(document: Plain) -> None:
+    options = {"decay": 0.0, "scale": False, "weighted": False}
+    document.update(in_neuralnet=True, multilabel=False, default_rep=None, cv=None, options=options)
+    if document["classes"]:
+        document["classes"]["ordered"] = False
+    for entry in document["repetitions"]:
+        entry.update(cause="none", validation_error=None, best_step=None)
+
+
 def from_document(document: Plain) -> Model:
+    if document["version"] == 1:
+        _upgrade(document)
     if document["classes"]:
         document["classes"]["dtype"] = None  # a pickle's key, which the core has not checked
     coding, response = from_plain(document)
@@ -37,22 +49,52 @@ def from_document(document: Plain) -> Model:
         document["output_activation"],
         document["error_function"],
         layout.fix(document["fixed"], None),
+        in_neuralnet=document["in_neuralnet"],
     )
-    runs = [_run(entry, network) for entry in document["repetitions"]]
-    return Model(runs, coding, response, document["algorithm"], document["formula"])
+    options = document["options"]
+    return Model(
+        [_run(entry, network) for entry in document["repetitions"]],
+        coding,
+        response,
+        document["algorithm"],
+        document["formula"],
+        decay=float(options["decay"]),
+        scale=options["scale"],
+        weighted=options["weighted"],
+        default_rep=document["default_rep"],
+        cv=document["cv"] and _search(document["cv"]),
+    )
+
+
+def _search(entry: Plain) -> Search:
+    candidates = entry["candidates"]
+    return Search(
+        hidden=tuple(tuple(map(int, row["hidden"])) for row in candidates),
+        decay=tuple(float(row["decay"]) for row in candidates),
+        loss=tuple(float(row["loss"]) for row in candidates),
+        standard_error=tuple(float(row["standard_error"]) for row in candidates),
+        best=int(entry["best"]) - 1,
+        measure=entry["measure"],
+        constant_loss=float(entry["constant_loss"]),
+        linear_loss=float(entry["linear_loss"]),
+        folds=int(entry["folds"]),
+    )
 
 
 def _run(entry: Plain, network: Network) -> Run:
     return Run(
         network,
         outcome=entry["outcome"],
-        steps=int(entry["steps"]),
+        steps=int(entry["steps"] or 0),
         error=float(entry["error"]),
         reached_threshold=float(entry["reached_threshold"]),
         flat_weights=np.array(entry["weights"], np.float64),
         flat_startweights=np.array(entry["startweights"], np.float64),
         aic=_optional(entry["aic"]),
         bic=_optional(entry["bic"]),
+        cause=entry["cause"],
+        validation_error=_optional(entry["validation_error"]),
+        best_step=entry["best_step"] and int(entry["best_step"]),
     )
 
 

@@ -14,6 +14,7 @@ from ..._native.functions import Function
 from ..._support import atomic
 from ..model import Model
 from ..run import Run
+from ..search import Search
 from .reader import from_document
 
 
@@ -33,7 +34,9 @@ def _what_predicts(model: Model) -> object:
     response, network = model.response_coding, model.network
     return (
         to_plain(model.coding, Response(response.names, response.kind, response.levels)),
+        response.multilabel,
         (network.sizes, network.act_fct, network.output_act_fct),
+        (network.in_neuralnet, model.default_rep),
         [(run.outcome, _floats(run.flat_weights)) for run in model.runs],
     )
 
@@ -70,6 +73,10 @@ def _document(model: Model) -> Plain:
         **plain,
         "binary": response.kind is None and model.has_binary_targets,
         "fixed": [] if network.fixed is None else (np.flatnonzero(network.fixed) + 1).tolist(),
+        "in_neuralnet": network.in_neuralnet,
+        "default_rep": model.default_rep,
+        "options": {"decay": float(model.decay), "scale": model.scale, "weighted": model.weighted},
+        "cv": model.cv and _search(model.cv),
         "repetitions": [_repetition(run) for run in model.runs],
     }
 
@@ -89,14 +96,37 @@ def _optional(number: float | None) -> float | str | None:
     return None if number is None else plain_float(number)
 
 
+def _search(search: Search) -> Plain:
+    rows = zip(search.hidden, search.decay, search.loss, search.standard_error, strict=True)
+    return {
+        "measure": search.measure,
+        "folds": search.folds,
+        "best": search.best + 1,
+        "constant_loss": plain_float(search.constant_loss),
+        "linear_loss": plain_float(search.linear_loss),
+        "candidates": [
+            {
+                "hidden": list(hidden),
+                "decay": plain_float(decay),
+                "loss": plain_float(loss),
+                "standard_error": plain_float(error),
+            }
+            for hidden, decay, loss, error in rows
+        ],
+    }
+
+
 def _repetition(run: Run) -> Plain:
     return {
         "outcome": run.outcome,
-        "steps": run.steps,
+        "cause": run.cause,
+        "steps": run.steps or None,
         "error": plain_float(run.error),
         "reached_threshold": plain_float(run.reached_threshold),
         "aic": _optional(run.aic),
         "bic": _optional(run.bic),
+        "validation_error": _optional(run.validation_error),
+        "best_step": run.best_step,
         "weights": _floats(run.flat_weights),
         "startweights": _floats(run.flat_startweights),
     }

@@ -148,3 +148,57 @@ test_that("levels that are long whole numbers stay apart", {
   expect_bytes(predict(expect_silent(round_trip(fit)), data), predict(fit, data))
   expect_length(unique(c(predict(fit, data))), 2)
 })
+
+test_that("weights that were edited by hand are saved as they are", {
+  fit <- untrained(y ~ a + group, toy, hidden = 3, rep = 2, likelihood = TRUE)
+  layers <- fit$weights[[1]]
+  edits <- list(
+    pruned = list(list(layers[[1]][, -2], layers[[2]][-3, , drop = FALSE])),
+    appended = c(fit$weights, list(lapply(layers, `-`))), best = fit$weights[2]
+  )
+  for (weights in edits) {
+    fit$weights <- weights
+    loaded <- round_trip(fit)
+    expect_bytes(loaded$weights, weights)
+    expect_bytes(predict(loaded, toy, rep = "mean"), predict(fit, toy, rep = "mean"))
+  }
+  path <- withr::local_tempfile(lines = "old")
+  fit$weights[[1]][[1]][1] <- Inf
+  expect_error(write_model(fit, path), "must be finite")
+  expect_identical(readLines(path), "old")
+})
+
+test_that("what neuralnet lacks is kept", {
+  data <- transform(toy, group = as.ordered(group), b = round(b, 3))
+  fits <- suppressWarnings(list(
+    ours(group ~ round(b, 1), data, output.act.fct = "softmax", decay = 0.1, scale = TRUE),
+    ours(group ~ ifelse(is.na(b), 0, b), data, validation = 0.3, rep = 2, weights = data$a),
+    ours(hit + (b > 0) ~ a, data, stepmax = 5, control = list(at_stepmax = "stop"))
+  ))
+  shown <- function(fit) grep("^Rows", capture.output(print(fit)), invert = TRUE, value = TRUE)
+  for (fit in fits) {
+    loaded <- round_trip(fit)
+    expect_false(attr(loaded, "training")$in_neuralnet)
+    expect_identical(shown(loaded), shown(fit))
+    for (type in c("response", "prob", "class")) {
+      expected <- predict(fit, data, "best", type = type)
+      expect_bytes(predict(loaded, data, "best", type = type), expected)
+    }
+  }
+})
+
+test_that("a run that did not converge can be asked for", {
+  fit <- suppressWarnings(ours(y ~ a, toy, stepmax = 3))
+  expect_bytes(predict(round_trip(fit), toy, run = 1), predict(fit, toy, run = 1))
+})
+
+test_that("a cross-validated fit saves whole", {
+  fit <- fit_with(cv.neuralnet, y ~ a + group, toy, hidden = list(0, 2), decay = c(0.1, 1), rep = 2)
+  loaded <- round_trip(fit)
+  expect_identical(class(loaded), class(fit))
+  expect_identical(loaded$cv, fit$cv[names(fit$cv) != "fold"])
+  expect_bytes(predict(loaded, toy), predict(fit, toy, rep = "mean"))
+  expect_output(print(loaded), fit$cv$measure)
+  withr::local_pdf(NULL)
+  expect_no_error(plot(loaded))
+})
