@@ -275,8 +275,9 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
             raise ValueError("'y' has only one class. A classifier needs two or more.")
         if self.class_weight is not None:
             weights = self._with_class_weights(y, weights)
-        levels = tuple(map(label, classes))
-        kind: Any = "number" if isinstance(classes[0], numbers.Real) else "text"
+        values = classes.astype(int) if classes.dtype == bool else classes
+        levels = tuple(map(label, values))
+        kind: Any = "number" if isinstance(values[0], numbers.Real) else "text"
         targets = np.zeros((len(y), len(classes)), order="F")
         targets[np.arange(len(y)), codes] = 1
         self._train(X, targets, Response(levels, kind, levels), weights, output_act_fct="softmax")
@@ -297,7 +298,7 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
         if self.class_weight is not None:
             factors = compute_sample_weight(self.class_weight, y)
             weights = factors if weights is None else factors * weights
-        response = Response(tuple(f"y{j}" for j in range(y.shape[1])))
+        response = Response(tuple(f"y{j}" for j in range(y.shape[1])), multilabel=True)
         targets = np.asarray(y, np.float64)
         self._train(X, targets, response, weights, output_act_fct="logistic", err_fct="ce")
         self.classes_ = np.arange(y.shape[1])

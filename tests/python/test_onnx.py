@@ -138,11 +138,18 @@ def test_labels_and_probabilities_are_predicts(untrained, frame, response):
 
 @pytest.mark.parametrize("target", ["kind", "flag", "f"])
 def test_an_estimator_is_served_as_it_predicts(frame, target):
-    X, y = frame[["a", "b"]].to_numpy(), frame.astype({"flag": int})[target]
+    X, y = frame[["a", "b"]].to_numpy(), frame[target]
     classifier = NeuralNetClassifier(hidden=3, random_state=1).fit(X, y)
     served = serve(classifier.fit_.to_onnx(), X)
     assert served["label"].tolist() == classifier.predict(X).tolist()
     assert_close(served["probabilities"], classifier.predict_proba(X))
+
+
+def test_several_labels_have_their_probabilities_as_outputs(frame):
+    X = frame[["a", "b"]].to_numpy()
+    classifier = NeuralNetClassifier(hidden=3, random_state=1).fit(X, X > 0.5)
+    (outputs,) = serve(classifier.fit_.to_onnx(), X).values()
+    assert_close(outputs, classifier.predict_proba(X))
 
 
 def test_the_mean_of_repetitions(untrained, frame):
