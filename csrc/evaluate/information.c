@@ -22,6 +22,7 @@ typedef struct {
   size_t unit_count;
   double *weights;
   nn_row_factors here, above, below;
+  double *up_shares;          /* of each row's difference; twice as long, for scratch */
   double *gradients, *inputs; /* of a chunk */
 } workspace;
 
@@ -38,14 +39,30 @@ static void list_units(workspace *work, const nn_layout *layout) {
   }
 }
 
-/* Central differences, written over `above`. Where the two sides disagree, one has crossed a kink
- * such as relu's, and the other is right. */
-static void differentiate(double *above, const double *here, const double *below, size_t count,
-                          double step) {
-  for (size_t i = 0; i < count; i++) {
-    double up = above[i] - here[i], down = here[i] - below[i];
-    double smaller = fabs(up) < fabs(down) ? up : down;
-    above[i] = (fabs(up - down) > fabs(smaller) ? smaller : (up + down) / 2) / step;
+/* Differences are central, unless a row's deltas move far more on one side. That side has crossed
+ * a kink, such as relu's, and the other alone is right. */
+static void choose_sides(const workspace *work, size_t rows, size_t units) {
+  double *ups = memset(work->up_shares, 0, 2 * rows * sizeof *ups), *downs = ups + rows;
+  for (size_t at = 0; at < rows * units; at += rows) {
+    const double *here = work->here.deltas + at;
+    for (size_t i = 0; i < rows; i++) {
+      ups[i] += fabs(work->above.deltas[at + i] - here[i]);
+      downs[i] += fabs(here[i] - work->below.deltas[at + i]);
+    }
+  }
+  for (size_t i = 0; i < rows; i++)
+    ups[i] = ups[i] > 2 * downs[i] ? 0 : downs[i] > 2 * ups[i] ? 1 : 0.5;
+}
+
+/* Writes the derivatives over `above`. */
+static void differentiate(const workspace *work, double *above, const double *here,
+                          const double *below, double step) {
+  const nn_forward *forward = &work->pass.forward;
+  const double *up = work->up_shares, per_step = 1 / step;
+  for (size_t j = 0, at = 0; j < forward->problem->layout->unit_count; j++) {
+    for (size_t i = 0; i < forward->rows; i++, at++)
+      above[at] =
+          (up[i] * (above[at] - here[at]) + (1 - up[i]) * (here[at] - below[at])) * per_step;
   }
 }
 
@@ -64,9 +81,9 @@ static bool move_bias(workspace *work, unit v, size_t first) {
   if (!nn_find_row_factors(&work->pass, work->weights, first, work->below, work->pacer))
     return false;
   work->weights[v.bias] = bias;
-  size_t count = forward->rows * forward->problem->layout->unit_count;
-  differentiate(work->above.values, work->here.values, work->below.values, count, step);
-  differentiate(work->above.deltas, work->here.deltas, work->below.deltas, count, step);
+  choose_sides(work, forward->rows, forward->problem->layout->unit_count);
+  differentiate(work, work->above.values, work->here.values, work->below.values, step);
+  differentiate(work, work->above.deltas, work->here.deltas, work->below.deltas, step);
   return true;
 }
 
@@ -154,6 +171,7 @@ nn_status nn_information(const nn_problem *problem, const double *targets, const
                     .inputs = nn_arena_matrix(&arena, CHUNK_ROWS, layout->free_count)};
   nn_algebra built_in = {.kernel = nn_kernel_named("auto")};
   nn_exact_init(&work.pass, problem, built_in, targets, &arena);
+  work.up_shares = nn_arena_matrix(&arena, work.pass.forward.block_rows, 2);
   work.here = nn_row_factors_take(&work.pass, &arena);
   work.above = nn_row_factors_take(&work.pass, &arena);
   work.below = nn_row_factors_take(&work.pass, &arena);

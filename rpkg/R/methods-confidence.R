@@ -81,7 +81,10 @@ sandwich <- function(fit, index) {
   job <- training_job(fit)
   job$settings <- job$settings %||% list(algorithm = "rprop+")
   exclude <- if (is_ours(fit)) attr(fit, "training")$layout$fixed else fit$exclude
-  job$shape <- network_shape(hidden_sizes(sizes), 1, if (length(exclude)) exclude, NULL)
+  job$shape <- list(
+    hidden = hidden_sizes(sizes), repetitions = 1,
+    exclude = if (length(exclude)) check_exclude(exclude)
+  )
   estimate <- with_trainer(job, function(trainer) {
     .Call(c_trainer_covariance, trainer, flat_weights(layers))
   })

@@ -28,7 +28,7 @@ test_that("a custom error function is a likelihood only if the user says so", {
   poisson <- function(...) exact(hit ~ a, toy, err.fct = function(x, y) exp(x) - y * x, ...)
   expect_error(AIC(poisson()), "likelihood = TRUE")
   expect_identical(glance(poisson())$AIC, NA_real_)
-  expect_likelihood(poisson(likelihood = TRUE), glm(hit ~ a, "poisson", toy))
+  expect_likelihood(poisson(likelihood = TRUE), glm(hit ~ a, stats::poisson, toy))
 })
 
 test_that("the tables follow edited weights", {
