@@ -38,11 +38,11 @@ __all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
 _MOST_STEPS = 2**53
 _MOST_TRACED_STEPS = 10**6
 _FEWEST_ROWS_WORTH_HOLDING_OUT = 10
+_ROWS_FOR_THE_USUAL_DECAY = 100  # on far fewer, it would leave nothing but a constant
 _PASSED_ON = [
     "hidden",
     "act_fct",
     "algorithm",
-    "decay",
     "scale",
     "rep",
     "threads",
@@ -59,7 +59,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     _: KW_ONLY
     act_fct: Function = "relu"
     algorithm: str = "lbfgs"
-    decay: float = 2.5
+    decay: float | Literal["auto"] = "auto"
     scale: bool = True
     tol: float = 1e-3
     max_iter: int = 200
@@ -75,6 +75,8 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
     warm_start: bool = False
     random_state: Any = None
     threads: int | None = None
+
+    _USUAL_DECAY = 2.5
 
     @property
     def coefs_(self) -> list[Floats]:
@@ -129,9 +131,11 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
             random = check_random_state(self.random_state)
         except ValueError as error:
             raise ValueError(f"'random_state' is not usable: {error}") from None
+        automatic = self._USUAL_DECAY * min(1, total_weight / _ROWS_FOR_THE_USUAL_DECAY)
         # At a loose tolerance, more pairs cost more time than they save steps.
         control: dict[str, Any] = {"pairs": 10} if self.algorithm == "lbfgs" else {}
         options = {name: getattr(self, name) for name in _PASSED_ON} | {
+            "decay": automatic if _is_auto(self.decay) else self.decay,
             "threshold": tol * total_weight,
             "stepmax": arguments.whole("max_iter", self.max_iter, 1, _MOST_STEPS),
             "control": {"starts": "small"} | control | arguments.mapping("control", self.control),
@@ -148,7 +152,7 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         share = arguments.number("validation_fraction", self.validation_fraction)
         if not 0 < share < 1:
             raise ValueError(f"'validation_fraction' must lie between 0 and 1, not {share}.")
-        if isinstance(self.early_stopping, str) and self.early_stopping == "auto":
+        if _is_auto(self.early_stopping):
             if share * data.rows_given < _FEWEST_ROWS_WORTH_HOLDING_OUT:
                 return {}
         elif not arguments.flag("early_stopping", self.early_stopping):
@@ -174,6 +178,10 @@ class _NeuralNet(BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def _is_auto(value: object) -> bool:
+    return isinstance(value, str) and value == "auto"
 
 
 def _refitted(run: Run, data: CodedData, options: dict[str, Any]) -> Run:
@@ -229,6 +237,7 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
     Args:
         hidden: The units in each hidden layer; 0 for none.
         decay: Adds decay / 2 times the sum of the squared weights to the error of all rows.
+            "auto" is 2.5, and less in proportion on fewer than 100 rows.
         scale: Whether to train on standardised data. The weights come back in the data's units.
         tol: Training ends once no partial derivative of the mean error a row is larger.
         max_iter: The most steps, each over all rows.
@@ -292,6 +301,8 @@ class NeuralNetClassifier(ClassifierMixin, _NeuralNet):  # type: ignore[misc]
             factors = totals.sum() / np.count_nonzero(totals) / np.where(totals, totals, 1)
         else:
             factors = compute_class_weight(self.class_weight, classes=classes, y=y)
+        if factors.min() < 0:
+            raise ValueError("'class_weight' must have no negative weight.")
         return np.asarray(weights * factors[codes])
 
     def _fit_labels(self, X: Any, y: Any, weights: Floats | None) -> Self:
@@ -332,11 +343,12 @@ class NeuralNetRegressor(RegressorMixin, _NeuralNet):  # type: ignore[misc]
     """A network with one or more linear outputs, trained on the squared error.
 
     Its arguments and attributes are those of `NeuralNetClassifier`, without the classes. The
-    right penalty depends on the noise, so by default it has a small one and stops early too.
+    right penalty depends on the noise, so by default it stops early, and "auto" decay is 0.3.
     """
 
-    decay: float = 0.3
     early_stopping: bool | Literal["auto"] = "auto"
+
+    _USUAL_DECAY = 0.3
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the network, and return the estimator.

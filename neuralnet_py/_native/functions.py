@@ -25,6 +25,20 @@ def check_function(name: str, value: Any, built_in: Sequence[str]) -> Function:
     raise arguments.wrong_type(name, "a name or a (function, derivative) pair", value)
 
 
+def check_elementwise(name: str, function: Function, units: int) -> None:
+    """A derivative for each element is of no use if its value depends on the others."""
+    if isinstance(function, str):
+        return
+    first, second = np.full((2, 2, units), [[[0.25]], [[0.75]]])
+    second[0, 0] = first[0, 0]
+    once, again, moved = (_apply(f"'{name}'", function[0], x)[0, 0] for x in (first, first, second))
+    if once == again and not np.isclose(once, moved):
+        raise ValueError(
+            f"'{name}' must act on each element alone. For shares that sum to 1, use "
+            "output_act_fct='softmax'."
+        )
+
+
 def function_name(function: Function) -> str:
     return function if isinstance(function, str) else "custom"
 

@@ -14,7 +14,7 @@ from .._design.data import Data
 from .._design.formula import design
 from .._design.formula.rows import check_paired
 from .._native.core import ACTIVATIONS, LOSSES, Flags, Floats
-from .._native.functions import Function, check_function
+from .._native.functions import Function, check_elementwise, check_function
 from .._native.network import Network
 from .._native.random import generator
 from .._native.settings import Settings
@@ -123,6 +123,10 @@ def prepare(data: CodedData, options: Options) -> tuple[Layout, Problem]:
     network = Network(
         layout.sizes, *functions, fixed, None if fixed is None else layout.constants(fixed)
     )
+    for units in set(layout.sizes[1:-1]):
+        check_elementwise("act_fct", network.act_fct, units)
+    output_argument = "act_fct" if options.output_act_fct is None else "output_act_fct"
+    check_elementwise(output_argument, network.output_act_fct, layout.sizes[-1])
     matrices = data.inputs(), data.targets
     return layout, Problem(network, settings, *matrices, likelihood, names, data.case_weights)
 
@@ -151,10 +155,10 @@ def _functions(options: Options) -> tuple[Function, Function, Function]:
 def _held_out(data: CodedData, validation: object) -> Flags:
     if arguments.rectangular("validation", validation).dtype != np.bool_:
         positions = arguments.vector("validation", validation)
-        if not np.isin(positions, np.arange(data.rows_given)).all():
+        validation = flags = np.isin(np.arange(data.rows_given), positions)
+        if flags.sum() != len(positions):
             raise ValueError(
-                "'validation' must be a share of the rows, a mask, or positions from 0 to "
-                f"{data.rows_given - 1}."
+                "'validation' must be a share of the rows, a mask of True and False, or distinct "
+                f"positions from 0 to {data.rows_given - 1}."
             )
-        validation = np.isin(np.arange(data.rows_given), positions)
     return data.in_use("validation", validation)

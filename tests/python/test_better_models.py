@@ -179,6 +179,7 @@ def test_sparse_inputs_give_the_dense_fit():
         ({"validation": np.zeros(80, bool)}, "'validation'"),
         ({"validation": np.ones(79, bool)}, "'validation'"),
         ({"linear_output": True, "output_act_fct": "logistic"}, "contradicts"),
+        ({"validation": COUNTS % 2}, "'validation'"),
         ({"validation": 0.001}, "'validation'"),
         ({"control": {"patience": 5}}, "patience"),
         ({"algorithm": "lbfgs", "learningrate": 0.1}, "'learningrate'"),

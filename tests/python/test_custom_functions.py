@@ -65,3 +65,13 @@ def test_a_function_may_itself_use_a_fit(xor):
     identity = (lambda x: inner.predict(x.ravel()).reshape(x.shape), lambda x: 1)
     fit = neuralnet("y ~ .", xor, act_fct=identity, seed=1)
     assert (fit.predict() == neuralnet("y ~ .", xor, act_fct="linear", seed=1).predict()).all()
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+@pytest.mark.parametrize("name", ["act_fct", "output_act_fct"])
+def test_an_activation_that_mixes_elements_is_refused(frame, name, axis):
+    def shares(z):
+        return np.exp(z) / np.exp(z).sum(axis, keepdims=True)
+
+    with pytest.raises(ValueError, match=f"'{name}' must act on each element alone.*softmax"):
+        neuralnet("kind ~ a", frame, 2, **{name: (shares, shares)})

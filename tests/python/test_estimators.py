@@ -52,6 +52,12 @@ def test_a_year_column_does_no_harm(early_stopping):
         assert model.fit(X, y).score(X, y) > 0.9
 
 
+def test_four_rows_are_enough_to_learn_xor():
+    X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
+    assert NeuralNetClassifier(random_state=0).fit(X, y).predict(X).tolist() == y
+    assert NeuralNetRegressor(random_state=0).fit(X, y).score(X, y) > 0.95
+
+
 def test_grid_search_and_pickle():
     X, y = load_iris(return_X_y=True, as_frame=True)
     grid = {"neuralnetclassifier__hidden": [0, (4, 4)], "neuralnetclassifier__rep": [1, 2]}
@@ -128,7 +134,9 @@ def test_class_weights_are_those_of_logistic_regression(class_weight):
 
 def test_several_labels_are_each_a_logistic_regression():
     X, labels = make_multilabel_classification(100, n_classes=3, random_state=0)
-    model = NeuralNetClassifier(0, decay=1, scale=False, tol=1e-8).fit(X, sparse.csr_array(labels))
+    model = NeuralNetClassifier(0, decay=1, scale=False, tol=1e-8, max_iter=2000).fit(
+        X, sparse.csr_array(labels)
+    )
     for at in range(3):
         theirs = LogisticRegression(tol=1e-8, max_iter=1000).fit(X, labels[:, at])
         expected = theirs.predict_proba(X)[:, 1]
