@@ -1,6 +1,7 @@
 # From raw data to a tuned model. The core has the defaults and runs the search.
 
-cv.neuralnet <- function(formula, data, hidden = NULL, decay = NULL, folds = NULL, rep = NULL, ...) {
+cv.neuralnet <- function(formula, data, hidden = NULL, decay = NULL, folds = NULL, rep = NULL,
+                         ...) {
   args <- neuralnet_frame(formula, data, ...)
   for (name in c("startweights", "validation")) {
     if (is_given(name, args)) refuse("cv.neuralnet() has no use for '%s'. Use neuralnet().", name)

@@ -55,7 +55,7 @@ validation_rows <- function(validation, design) {
     as.vector(validation[design$rows])
   }
   if (is.null(held_out) || anyNA(held_out)) {
-    refuse("'validation' must be a share, numbers of rows, or TRUE or FALSE for each row of 'data'.")
+    refuse("'validation' must be a share, row numbers, or TRUE or FALSE for each row of 'data'.")
   }
   list(validation = TRUE, held_out = held_out)
 }

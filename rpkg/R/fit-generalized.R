@@ -37,7 +37,6 @@ compute_deferred <- function(recipe) {
   old <- options(matprod = source$matprod)
   on.exit(options(old))
   job <- mget(c("inputs", "targets", "functions", "in_neuralnet"), source)
-  with_trainer(evaluation_job(job, list(hidden = source$hidden, repetitions = 1)), function(trainer) {
-    .Call(c_trainer_generalized, trainer, recipe$weights)
-  })
+  job <- evaluation_job(job, list(hidden = source$hidden, repetitions = 1))
+  with_trainer(job, function(trainer) .Call(c_trainer_generalized, trainer, recipe$weights))
 }

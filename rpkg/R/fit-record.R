@@ -27,7 +27,7 @@ current_fit <- function(fit) {
 
 training_record <- function(fit) {
   check_fit(fit, "fit")
-  attr(current_fit(fit), "training") %||% refuse("'fit' was made by neuralnet, which keeps no runs.")
+  attr(current_fit(fit), "training") %||% refuse("'fit' is neuralnet's own, and keeps no runs.")
 }
 
 training_data <- function(fit) {

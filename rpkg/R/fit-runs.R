@@ -6,8 +6,8 @@ runs <- function(fit, details = FALSE) {
   if (isTRUE(training$validation)) fields <- c(fields, "validation.error", "best.step")
   if (check_flag(details, "details")) {
     fields <- c(
-      fields, "cause", "stalled", "rejections", "shocks", "clamped.pivots", "fallbacks", "checked_steps",
-      "bound_used"
+      fields, "cause", "stalled", "rejections", "shocks", "clamped.pivots", "fallbacks",
+      "checked_steps", "bound_used"
     )
   }
   columns <- lapply(stats::setNames(nm = fields), reported, runs = training$runs)

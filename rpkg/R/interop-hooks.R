@@ -45,8 +45,8 @@ tell_if_masked <- function() {
   places <- match(c("package:neuralnet", "package:neuralnetc"), search())
   if (isTRUE(places[1L] < places[2L]) && is.null(backend$originals)) {
     message(
-      "neuralnet is now attached in front of neuralnetc, so neuralnet() and compute() are its own. ",
-      "To undo that, call detach(\"package:neuralnet\") or use_backend()."
+      "neuralnet is now attached in front of neuralnetc, so neuralnet() and compute() are its own.",
+      " To undo that, call detach(\"package:neuralnet\") or use_backend()."
     )
   }
 }

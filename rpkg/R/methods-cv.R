@@ -4,7 +4,7 @@ print_search <- function(cv, with_table) {
   cat(sprintf("\nCross-validated %s, over %d folds:\n", cv$measure, as.integer(cv$folds)))
   best <- cv$table[cv$best, ]
   losses <- format(c(best$loss, cv$linear.loss, cv$constant.loss), digits = 4L)
-  losses[1L] <- sprintf("%s (standard error %s)", losses[1L], format(best$standard.error, digits = 2L))
+  losses[1L] <- sprintf("%s (standard error %.2g)", losses[1L], best$standard.error)
   models <- c(
     sprintf("hidden %s, decay %s", size_labels(best$hidden), format(best$decay, digits = 3L)),
     "no hidden layer", "a constant"
@@ -35,7 +35,7 @@ plot.cv.neuralnet <- function(x, ..., type = "cv") {
   lower <- table$loss - table$standard.error
   upper <- table$loss + table$standard.error
   frame <- list(
-    x = range(at), y = range(0[!any(is.finite(lower))], lower, upper, cv$linear.loss, finite = TRUE),
+    x = range(at), y = range(table$loss, lower, upper, cv$linear.loss, finite = TRUE),
     type = "n", log = "x", xaxt = "n", xlab = "Decay", ylab = paste("Cross-validated", cv$measure)
   )
   do.call(plot, utils::modifyList(frame, list(...)))

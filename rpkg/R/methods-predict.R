@@ -1,7 +1,7 @@
 predict.neuralnetc <- function(object, newdata = NULL, rep = NULL, all.units = FALSE,
                                type = "response", ..., run = NULL) {
   fit <- unclass(object) # spares a search for methods on each `$`
-  networks <- if (is.null(run)) fit$weights[rep_indices(fit, rep)] else run_networks(object, run, rep)
+  networks <- if (is.null(run)) fit$weights[rep_indices(fit, rep)] else of_runs(object, run, rep)
   all.units <- !missing(all.units) && check_flag(all.units, "all.units")
   if (...length()) check_ignorable(is.null(newdata), ...)
   inputs <- if (is.null(newdata)) {
@@ -53,7 +53,7 @@ all_units <- function(fit, networks, inputs) {
   c(list(inputs$table %||% inputs$values), layers)
 }
 
-run_networks <- function(fit, run, rep) {
+of_runs <- function(fit, run, rep) {
   if (!is.null(rep)) refuse("Give 'rep' or 'run', not both.")
   networks <- runs(fit)$weights
   if (!is.numeric(run) || length(run) == 0L || !all(run %in% seq_along(networks))) {

@@ -15,8 +15,8 @@ test_that("bad values of every argument get an error that names it", {
     trace = never, future = flags, decay = c(never, list(NULL, Inf)), scale = flags,
     weights = never, validation = c(never, list(0, 1, 20, c(1, 41), 1:40, c(TRUE, FALSE)))
   )
-  conditional <- c("constant.weights", "learningrate", "lifesign.step", "subset", "na.action", "...")
-  expect_setequal(c(names(bad), conditional), names(formals(neuralnet)))
+  others <- c("constant.weights", "learningrate", "lifesign.step", "subset", "na.action", "...")
+  expect_setequal(c(names(bad), others), names(formals(neuralnet)))
   for (name in names(bad)) {
     for (value in bad[[name]]) {
       arguments <- list(formula = y ~ a + b, data = toy)

@@ -85,7 +85,7 @@ test_that("validation keeps the weights of the trace's best step", {
 
 test_that("a share of validation rows is stratified, and drawn after the starts", {
   fit <- ours(Species ~ ., iris, output.act.fct = "softmax", validation = 0.2)
-  expect_equal(c(table(iris$Species[attr(fit, "training")$held_out])), rep(10, 3), ignore_attr = TRUE)
+  expect_identical(tabulate(iris$Species[attr(fit, "training")$held_out]), rep(10L, 3))
   expect_identical(fit$startweights, untrained(Species ~ ., iris)$startweights)
 })
 
