@@ -9,7 +9,7 @@
 /* A valid document as a front hands it over, in words: "[2" opens a list of two, "{2" an object and
  * "#2" two numbers; "'a" is a text and ":a" a key; "n", "f" and "t" are null, false and true. */
 static const char valid[] =
-    "{20 :format 'neuralnet-model :version 2 :formula n :algorithm 'lbfgs :hidden #1 1 "
+    "{21 :format 'neuralnet-model :version 2 :formula n :algorithm 'lbfgs :hidden #1 1 "
     ":activation 'tanh :output_activation 'softmax :error_function 'ce "
     ":columns [2 {3 :name 'a :type 'datetime :naive t {2 :name 'f :type 'category "
     ":factors [1 {3 :name 'f :value {1 :column 'f :levels [2 'u 'v "
