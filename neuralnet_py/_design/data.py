@@ -87,7 +87,9 @@ class Data:
             if (count := self._counts[name]) > 1:
                 raise ValueError(f"'{self.argument}' has {count} columns named {name!r}.")
         if missing := [name for name in wanted if name not in positions]:
-            raise ValueError(f"'{self.argument}' has no column {listing(missing)}.")
+            raise ValueError(
+                f"'{self.argument}' has no column {listing(missing)}. It has {listing(self.names)}."
+            )
         return [positions[name] for name in wanted]
 
     def read(self, position: int) -> Values:

@@ -2,6 +2,7 @@
 # dates of a file's column, which one stray "?", a decimal comma or a unit is enough to make text.
 
 check_predictor_levels <- function(value, levels, name) {
+  check_spacing(levels, name)
   problem <- misread_text(levels, is.factor(value), codes = "^[0-9]{3,}$", one_width = TRUE)
   lone_rows <- if (length(levels) > 20L) sum(tabulate(match(value, levels)) == 1L) else 0L
   if (is.null(problem) && lone_rows > length(value) / 2) {
@@ -14,9 +15,21 @@ check_predictor_levels <- function(value, levels, name) {
 
 # neuralnet trains on such classes, so this only warns.
 check_classes <- function(value, classes, name) {
+  check_spacing(as_text(classes), name)
   problem <- misread_text(as_text(classes), is.factor(value), "^[0-9]+$", one_width = FALSE)
   if (!is.null(problem)) {
     warn("The response '%s' %s, or write factor(%s) in the formula.", name, problem, name)
+  }
+}
+
+check_spacing <- function(levels, name) {
+  if (!any(startsWith(levels, " "), endsWith(levels, " "))) {
+    return()
+  }
+  trimmed <- trimws(levels, whitespace = " ")
+  alike <- levels[trimmed %in% trimmed[anyDuplicated(trimmed)]]
+  if (length(alike)) {
+    warn("'%s' has levels that differ only in spaces: %s. Use trimws().", name, quoted(alike))
   }
 }
 

@@ -15,10 +15,15 @@ read_predictors <- function(formula, data) {
   codes <- expanded$codes
   is_call <- vapply(codes, is.call, NA)
   absent <- names(codes)[!is_call & !names(codes) %in% names(data)]
-  if (length(absent)) refuse("'data' has no column %s.", quoted(absent))
+  if (length(absent)) {
+    refuse("'data' has no column %s. It has %s.", quoted(absent), quoted(names(data)))
+  }
   sources <- as.character(names(codes))
   if (any(is_call)) {
-    check_no_dollars(codes[is_call], formula, names(data))
+    if (any(vapply(codes, is_taken_column, NA, names(data)))) {
+      advice <- deparse1(with_bare_columns(formula, names(data)))
+      refuse("Name the columns alone in 'formula': write %s.", advice)
+    }
     sources <- intersect(unlist(Map(names_read, codes, sources)), names(data))
   }
   data <- source_columns(data, sources)
@@ -47,23 +52,6 @@ read_variables <- function(codes, is_call, data, env) {
     env = env, factors = lapply(Filter(is.factor, transformed), `[`, 0L)
   )
   list(values, coding)
-}
-
-# d$a stands for the training data's column, whatever data is given later.
-check_no_dollars <- function(calls, formula, columns) {
-  is_column <- function(code) {
-    (is_call_to(code, "$") || (is_call_to(code, "[[") && is.character(code[[3L]]))) &&
-      as.character(code[[3L]]) %in% columns
-  }
-  bare <- function(code) {
-    if (is_column(code)) {
-      return(as.name(code[[3L]]))
-    }
-    if (is.call(code)) as.call(c(code[[1L]], lapply(as.list(code)[-1L], bare))) else code
-  }
-  if (any(vapply(calls, is_column, NA))) {
-    refuse("Name the columns alone in 'formula': write %s.", deparse1(bare(formula)))
-  }
 }
 
 build_predictors <- function(predictors, data, rows) {

@@ -5,9 +5,12 @@ comma or a unit is enough to make text.
 """
 
 import re
+from collections import Counter
 
 import numpy as np
 
+from ..._support.arguments import listing
+from ..._support.warnings import warn
 from ..labels import Labels, as_number
 
 _MOST_CODES = 10
@@ -17,6 +20,7 @@ _AROUND_A_NUMBER = re.compile(r"[$€£%,.]| \D+$")
 
 def check_predictor_levels(labels: Labels, levels: list[str], name: str) -> None:
     """Digits of one width pass for codes, such as postcodes."""
+    _check_spacing(levels, name)
     if not (all(map(str.isdecimal, levels)) and {*map(len, levels)} == {max(3, len(levels[0]))}):
         _check_not_misread(levels, "predictor", name)
     if len(levels) > 20 and (np.bincount(labels.codes) == 1).sum() > len(labels.codes) / 2:
@@ -25,8 +29,16 @@ def check_predictor_levels(labels: Labels, levels: list[str], name: str) -> None
 
 
 def check_classes(classes: list[str], name: str) -> None:
+    _check_spacing(classes, name)
     if not all(map(str.isdecimal, classes)):
         _check_not_misread(classes, "response", name)
+
+
+def _check_spacing(levels: list[str], name: str) -> None:
+    ((trimmed, count),) = Counter(level.strip(" ") for level in levels).most_common(1)
+    if count > 1:
+        alike = listing([level for level in levels if level.strip(" ") == trimmed])
+        warn(f"{name} has levels that differ only in spaces: {alike}. Use .str.strip().")
 
 
 def _is_number(level: str) -> bool:

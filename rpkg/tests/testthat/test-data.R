@@ -137,3 +137,14 @@ test_that("rows are chosen as lm() chooses them", {
   expect_error(build_design(y ~ unused, data, NULL, na.omit), "'unused' is missing in every row")
   expect_error(build_design(formula, data, NULL, nrow), "'na.action' must return")
 })
+
+test_that("na.exclude pads the fitted values and the residuals, as in lm()", {
+  formula <- Ozone ~ scale(Wind) + factor(Month)
+  model <- lm(formula, airquality, subset = Month != 6, na.action = na.exclude)
+  net <- neuralnet(
+    formula, airquality, 0,
+    threshold = 1e-6, algorithm = "lbfgs", subset = Month != 6, na.action = na.exclude
+  )
+  expect_equal(drop(fitted(net)), fitted(model), tolerance = 1e-6)
+  expect_equal(drop(residuals(net)), residuals(model), tolerance = 1e-6)
+})
