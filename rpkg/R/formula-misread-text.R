@@ -44,7 +44,7 @@ misread_text <- function(levels, is_factor, codes, one_width) {
   }
   found <- list(
     dates = grepl("^\\d{1,4}([-/. ])(\\d\\d?|[A-Za-z]{3,9})\\1\\d{2,4}", levels, perl = TRUE),
-    numbers = parses(gsub("[$\u20ac\u00a3%,.]| \\D+$", "", levels, perl = TRUE))
+    numbers = parses(gsub(" \\D+$|[$\u20ac\u00a3%,.' \u00a0]", "", levels, perl = TRUE))
   )
   kind <- Find(function(kind) sum(found[[kind]]) > max(10L, length(levels) / 2), names(found))
   if (is.null(kind)) {

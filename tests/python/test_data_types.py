@@ -153,6 +153,7 @@ def test_a_name_that_two_columns_share_is_refused(frame):
         ("${},000.50", "numbers"),
         ("{} %", "numbers"),
         ("{}.5", "numbers"),
+        ("{} 000,5", "numbers"),
         ("2020-01-{:02} 10:00", "dates"),
         ("{}/1/2020", "dates"),
     ],

@@ -15,7 +15,7 @@ from ..labels import Labels, as_number
 
 _MOST_CODES = 10
 _DATE = re.compile(r"\d{1,4}([-/. ])(\d\d?|[A-Za-z]{3,9})\1\d{2,4}")
-_AROUND_A_NUMBER = re.compile(r"[$€£%,.]| \D+$")
+_AROUND_A_NUMBER = re.compile(r" \D+$|[$€£%,.' \xa0]")
 
 
 def check_predictor_levels(labels: Labels, levels: list[str], name: str) -> None:

@@ -170,7 +170,7 @@ test_that("formatted numbers and dates are not taken for categories", {
   kinds <- c(
     "%d,5" = "numbers", "$%d,000.50" = "numbers", "%d %%" = "numbers", "%d.5" = "numbers",
     "2020-01-%02d 10:00" = "dates", "%d/1/2020" = "dates", "%d kg" = "numbers",
-    "%02d Jan 2020" = "dates"
+    "%02d Jan 2020" = "dates", "%d 000,5" = "numbers"
   )
   for (template in names(kinds)) {
     data <- data.frame(n = 1:12, text = sprintf(template, 1:12))
@@ -229,7 +229,7 @@ test_that("a fit keeps its own copy of the functions in its formula, and nothing
   fit <- make()
   expect_identical(fit$covariate[, 1], toy$a / 4)
   expect_identical(predict(fit, toy), predict(fit))
-  expect_lt(length(serialize(attr(fit, "coding"), NULL)), 1e5)
+  expect_lt(length(serialize(fit, NULL)), 1e5)
 
   path <- withr::local_tempfile()
   withr::local_envvar(FIT = path)
