@@ -17,10 +17,11 @@ from .around import run_around
 from .columns import run_columns
 from .contest import r
 from .fits import SCENARIOS, compare_with_defaults, run_new_rules, run_scenario
+from .intervals import run_intervals
 from .rivals import run_peers
 from .scaling import run_scaling
 
-SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "scaling", "columns")
+SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "intervals", "scaling", "columns")
 NEED_THE_DEFAULTS = {"rprop+", "tanh", "ce", "new-rules", "peers"}
 
 
@@ -88,6 +89,8 @@ def main() -> None:
         run_peers(standard, defaults)
     if "around" in sections:
         run_around()
+    if "intervals" in sections:
+        run_intervals()
     if "scaling" in sections:
         run_scaling()
     if "columns" in sections:

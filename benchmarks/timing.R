@@ -37,6 +37,14 @@ timed_prediction <- function(fit, newdata, calls) {
   timed(function() stats::predict(fit, newdata), calls)
 }
 
+timed_intervals <- function(package, arguments) {
+  fit <- timed_fit("neuralnetc", arguments, 1, 1)$value
+  intervals <- getExportedValue(package, "confidence.interval")
+  timing <- timed(function() intervals(fit), 1)
+  stopifnot(length(timing$value$lower.ci) == 1L)
+  timing$seconds
+}
+
 same_fits <- function(a, b) all(fit_agreement(a, b))
 
 # What a Python fit can be held against without running anything again.

@@ -59,7 +59,8 @@ def plot_generalized_weights(
     column = _position("covariate", covariate, inputs)
     output = _position("response", response, outputs)
     values = fit.generalized_weights(rep).to_numpy()[:, output * len(inputs) + column]
-    predicted, kind = fit.predict(rep=rep)[:, output], fit.network.output_act_fct
+    predicted = fit.network.predict(fit.run(rep).flat_weights, fit.covariate)[-1][:, output]
+    kind = fit.network.output_act_fct
     # A generalized weight is the slope of the output's log-odds, which only a probability has.
     is_probability = kind in ("logistic", "softmax") or (
         not isinstance(kind, str) and ((predicted >= 0) & (predicted <= 1)).all()

@@ -127,6 +127,15 @@ class Trainer:
         call(lib.nn_describe, self._core, pointer(weights), pointer(outputs), extra, summary)
         return outputs, summary
 
+    def covariance(self, weights: Floats) -> tuple[Floats, float]:
+        """Give the free weights' covariance, and the NIC: NaN if they are not identified."""
+        layout = self.problem.network.layout
+        call(lib.nn_check_covariance, layout)
+        count, nic = lib.nn_layout_free_count(layout), ffi.new("double *")
+        covariance = np.empty((count, count))
+        call(lib.nn_trainer_covariance, self._core, pointer(weights), pointer(covariance), nic)
+        return covariance, nic[0]
+
     def evaluate(self, weights: Floats) -> tuple[float, Floats]:
         """Give what training minimises, and its gradient."""
         error, gradient = ffi.new("double *"), np.empty(len(weights))

@@ -128,8 +128,40 @@ class Fit(Model):
 
         return export(self, self.chosen(rep), path, inputs, dtype)
 
+    def confidence_intervals(self, alpha: float = 0.05, rep: Rep = None) -> "pd.DataFrame":
+        """Give normal intervals for the weights, from their sandwich covariance.
+
+        They assume that training reached a minimum, so train with a small `threshold`.
+
+        Args:
+            alpha: One minus the confidence level.
+            rep: The repetition. A fit that predicts a mean of repetitions needs one.
+
+        Returns:
+            A row for each weight, with its `estimate`, `std_error`, `lower` and `upper`. A fixed
+            weight has NaN in the last three. `attrs["nic"]` is the network information criterion.
+
+        Raises:
+            ValueError: The data do not identify the weights, or over 5,000 of them are free.
+        """
+        from .._model.intervals import confidence_intervals
+
+        return confidence_intervals(self, alpha, rep)
+
+    def covariance(self, rep: Rep = None) -> "pd.DataFrame":
+        """Give the weights' sandwich covariance, with 0 for the fixed ones.
+
+        It takes `rep`, and fails, as `confidence_intervals` does.
+        """
+        from .._model.intervals import covariance
+
+        return covariance(self, rep)
+
     def plot(self, rep: Rep = None, *, ax: "Axes | None" = None) -> "Axes":
-        """Draw the network with its weights."""
+        """Draw the network: blue for a positive weight, orange for a negative, wide for a large.
+
+        Numbers are written where they fit. The picture goes on `ax`, or else on a new figure.
+        """
         from .._model.plots import plot_network
 
         return plot_network(self, self.run(rep), ax)
@@ -148,7 +180,10 @@ class Fit(Model):
         *,
         ax: "Axes | None" = None,
     ) -> "Axes":
-        """Draw one output's generalized weights against one input, each by name or position."""
+        """Draw one output's slope in one input, each by name or position, at each training row.
+
+        For a probability that is the generalized weight, the slope of its log-odds.
+        """
         from .._model.plots import plot_generalized_weights
 
         return plot_generalized_weights(self, covariate, response, rep, ax)

@@ -6,15 +6,14 @@ confidence.interval <- function(x, alpha = 0.05) {
   x <- current_fit(x)
   results <- lapply(rep_indices(x, "mean"), function(index) {
     estimate <- sandwich(x, index)
-    if (is.na(estimate$nic)) {
-      return(list(nic = NA))
+    nic <- c(error = if (is.na(estimate$nic)) NA_real_ else estimate$nic)
+    if (is.na(nic)) {
+      return(list(nic = nic))
     }
     weights <- flat_weights(x$weights[[index]])
     margins <- quantile * standard_errors(estimate)
     limits <- function(values) list(weight_matrices(values, list(sizes = estimate$sizes)))
-    list(
-      lower.ci = limits(weights - margins), upper.ci = limits(weights + margins), nic = estimate$nic
-    )
+    list(lower.ci = limits(weights - margins), upper.ci = limits(weights + margins), nic = nic)
   })
   failed <- which(vapply(results, function(result) is.null(result$lower.ci), NA))
   if (length(failed)) {

@@ -159,7 +159,7 @@ test_that("the data's units change only their own intervals", {
 test_that("weights that the data cannot identify get no interval, until they have a decay", {
   fit <- ours(y ~ a + I(2 * a), toy, hidden = 0)
   expect_warning(intervals <- confidence.interval(fit), "1 of 1 repetition")
-  expect_identical(intervals, list(lower.ci = NULL, upper.ci = NULL, nic = NA))
+  expect_identical(intervals, list(lower.ci = NULL, upper.ci = NULL, nic = c(error = NA_real_)))
   expect_error(vcov(fit), "do not identify")
   expect_error(confint(ours(y ~ a, noisy, act.fct = "relu", threshold = 1)), "do not identify")
   expect_false(anyNA(confint(ours(y ~ a + I(2 * a), toy, hidden = 0, decay = 0.1))))
