@@ -25,7 +25,15 @@ is_string <- function(value) {
   is.character(value) && length(value) == 1L && !is.na(value)
 }
 
+# A value from a grid of settings comes as a factor, as text, or in a list or data frame of its own.
+unwrapped <- function(value) {
+  if (is.list(value) && length(value) == 1L) value <- value[[1L]]
+  if (is.factor(value)) as.character(value) else value
+}
+
 check_number <- function(value, name) {
+  if (!is.numeric(value)) value <- unwrapped(value)
+  if (is.character(value)) value <- suppressWarnings(as.double(value))
   if (!is_number(value)) refuse("'%s' must be a single number.", name)
   as.double(value)
 }
@@ -60,9 +68,8 @@ argument_names <- function(...) {
   ifelse(nzchar(names), names, vapply(code, function(x) deparse(x, nlines = 1L), ""))
 }
 
-# Factors pass, since expand.grid() makes them of a grid's strings.
 check_choice <- function(value, name, choices) {
-  if (is.factor(value)) value <- as.character(value)
+  value <- unwrapped(value)
   if (!is_string(value) || !any(value == choices)) {
     refuse("'%s' must be one of %s.", name, quoted(choices, "\""))
   }

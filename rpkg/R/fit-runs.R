@@ -28,11 +28,11 @@ resume <- function(fit, stepmax, threads = NULL, future = FALSE) {
   }
   least <- training$settings$stepmax
   if (!isTRUE(least >= 1)) refuse("A fit that came from Python cannot be resumed. Resume it there.")
-  if (missing(stepmax) || check_number(stepmax, "stepmax") < least) {
+  stepmax <- if (missing(stepmax)) 0 else check_number(stepmax, "stepmax")
+  if (stepmax < least) {
     refuse("'stepmax' counts from the start, so it must be at least %.15g.", least)
   }
-  fit$call$stepmax <- training$lifesign$stepmax <- stepmax
-  training$settings$stepmax <- as.double(stepmax)
+  fit$call$stepmax <- training$lifesign$stepmax <- training$settings$stepmax <- stepmax
   attr(fit, "training") <- training
   train_fit(fit, NULL, threads, future)
 }

@@ -1,8 +1,7 @@
 # Turns neuralnet()'s arguments into the plain lists that the glue reads.
 
 training_settings <- function(args) {
-  algorithm <- args$algorithm
-  if (is.factor(algorithm)) algorithm <- as.character(algorithm)
+  algorithm <- unwrapped(args$algorithm)
   if (!is_string(algorithm)) refuse("'algorithm' must be a single string. See algorithms().")
   ignored <- ignored_by_neuralnet(algorithm)
   read <- function(name, check, ...) {
@@ -66,7 +65,6 @@ network_shape <- function(hidden, rep, exclude, constants) {
     warn("'constant.weights' has no effect without 'exclude'. List the weights to fix there.")
     constants <- NULL
   }
-  if (is_string(rep)) rep <- suppressWarnings(as.double(rep))
   list(
     hidden = rounded_down(check_numbers(hidden, "hidden"), "hidden"),
     repetitions = rounded_down(check_number(rep, "rep"), "rep", fuzz = 1e-10),
@@ -77,7 +75,7 @@ network_shape <- function(hidden, rep, exclude, constants) {
 
 check_exclude <- function(exclude) {
   if (is.vector(exclude, "list")) exclude <- unlist(exclude)
-  if (!is.numeric(exclude) || (is.matrix(exclude) && ncol(exclude) != 3L)) {
+  if (!is_numeric(exclude) || (is.matrix(exclude) && ncol(exclude) != 3L)) {
     refuse("'exclude' must be a vector of positions, or a matrix with columns layer, from and to.")
   }
   if (length(exclude)) rounded_down(as_doubles(exclude), "exclude")

@@ -15,7 +15,8 @@ new_inputs <- function(fit, newdata, with_table) {
 }
 
 find_inputs <- function(fit, newdata, labels, with_table) {
-  coding <- attr(fit, "coding") %||% list(sources = labels)
+  coding <- attr(fit, "coding")
+  if (length(coding) <= 1L) coding <- list(sources = labels) # which a script may have renamed
   if (is.atomic(newdata) && is.object(newdata)) newdata <- bare_column(newdata, "newdata")
   if (is.null(dim(newdata))) newdata <- as_table(newdata, coding$sources)
   is_frame <- is.data.frame(newdata)

@@ -36,8 +36,11 @@ fit_function <- function(fun, name, built_in) {
 }
 
 output_function <- function(fit) {
-  is_linear <- !is.na(fit$linear.output) && fit$linear.output
-  if (is_linear) activations$linear else attr(fit, "output.act.fct") %||% fit$act.fct
+  own <- attr(fit, "output.act.fct")
+  if (is.na(fit$linear.output)) {
+    return(own %||% refuse("The fit has lost its attributes, which it needs in order to predict."))
+  }
+  if (fit$linear.output) activations$linear else own %||% fit$act.fct
 }
 
 `%||%` <- function(value, default) {

@@ -3,14 +3,14 @@ predict.neuralnetc <- function(object, newdata = NULL, rep = NULL, all.units = F
   fit <- unclass(object) # spares a search for methods on each `$`
   networks <- if (is.null(run)) fit$weights[rep_indices(fit, rep)] else of_runs(object, run, rep)
   all.units <- !missing(all.units) && check_flag(all.units, "all.units")
-  if (...length()) check_ignorable(is.null(newdata), ...)
+  if (...length()) check_ignorable(..., lacks_data = is.null(newdata))
   inputs <- if (is.null(newdata)) {
     list(values = training_data(fit)$covariate, rows = rownames(fit$covariate))
   } else {
     new_inputs(fit, newdata, all.units)
   }
   if (all.units) {
-    if (isTRUE(type %in% c("prob", "class"))) refuse("'all.units' needs type = \"response\".")
+    if (isTRUE(type %in% c("prob", "class"))) warn("'type' has no effect with 'all.units'.")
     return(all_units(fit, networks, inputs))
   }
   outputs <- apply_weights(fit, networks[[1L]], inputs$values)
@@ -24,7 +24,8 @@ predict.neuralnetc <- function(object, newdata = NULL, rep = NULL, all.units = F
 }
 
 compute <- function(x, covariate, rep = 1) {
-  check_fit(x, "x")
+  # Scripts slim a fit down to a plain list of the elements that this needs.
+  if (!is.list(x) || is.null(x[["model.list"]])) check_fit(x, "x")
   if (missing(covariate)) covariate <- NULL
   # Where the fit predicts the mean of its repetitions, no one set of neurons gives that.
   if (missing(rep) && length(rep_indices(x, NULL)) > 1L) {
@@ -63,17 +64,21 @@ of_runs <- function(fit, run, rep) {
 }
 
 # neuralnet's predict() ignores other arguments. That passes unless it would mislead.
-check_ignorable <- function(lacks_data, ...) {
-  names <- argument_names(...)
-  if (any(names %in% c("interval", "se.fit"))) {
+check_ignorable <- function(..., lacks_data, interval = "none", se.fit = FALSE) {
+  if (!identical(interval, "none") || !isFALSE(se.fit)) {
     refuse("predict() gives no 'interval' or 'se.fit' for a network.")
   }
+  if (...length() == 0L) {
+    return()
+  }
+  names <- argument_names(...)
   if (lacks_data) refuse("predict() has no argument %s. Pass the data as 'newdata'.", quoted(names))
   warn("predict() has no argument %s, and ignores it.", quoted(names))
 }
 
 # neuralnet ignores `type`, so scripts pass all kinds.
 outputs_as <- function(type, fit, outputs) {
+  type <- unwrapped(type)
   if (!is_string(type) || !type %in% c("prob", "class")) {
     return(outputs)
   }

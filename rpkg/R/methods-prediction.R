@@ -1,13 +1,12 @@
 # neuralnet averages rows that share their covariates wrongly, so it is given one row of each group,
 # with the right means, and only lays out the tables.
 prediction <- function(x, list.glm = NULL) {
-  if (is.numeric(x) || is.data.frame(x) || (is.list(x) && !is.object(x))) {
+  if (!is.list(x) || is.null(x[["model.list"]])) {
     refuse(paste(
       "This prediction() is neuralnetc's, and takes a fitted network.",
       "For scores and labels, call ROCR::prediction()."
     ))
   }
-  check_fit(x, "x")
   x <- current_fit(x)
   response <- training_data(x)$response
   leaders <- first_equal_rows(x$covariate)

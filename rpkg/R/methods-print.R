@@ -1,13 +1,18 @@
 # R's own printing of a list passes arguments on to each element, so other ones are let through.
 print.neuralnetc <- function(x, digits = 5L, ...) {
-  overview <- overview_of(current_fit(x))
+  fit <- tryCatch(current_fit(x), error = conditionMessage)
+  if (is.character(fit)) {
+    cat("Neural network, with edits that cannot be summarised.", fit, "\n")
+    return(invisible(x))
+  }
+  overview <- overview_of(fit)
   print_overview(overview, digits)
   if (!is.null(overview$cv)) print_search(overview$cv, with_table = FALSE)
   invisible(x)
 }
 
 summary.neuralnetc <- function(object, rep = "best", ...) {
-  no_other_arguments(...)
+  if (...length()) warn("summary() ignores the argument(s) %s.", quoted(argument_names(...)))
   fit <- current_fit(object)
   overview <- overview_of(fit)
   if (length(fit$weights)) {

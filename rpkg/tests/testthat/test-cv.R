@@ -10,6 +10,7 @@ test_that("raw data give a good model, which predicts the mean of its repetition
   mean <- Reduce(`+`, fit$net.result) / length(fit$net.result)
   expect_identical(predict(fit), mean)
   expect_identical(compute(fit, iris[-rows, ])$net.result, mean)
+  expect_identical(unname(fitted(fit)), unname(mean))
   expect_identical(predict(fit, rep = 2), fit$net.result[[2]])
   expect_lt(fit$cv$table$loss[fit$cv$best], fit$cv$constant.loss / 3)
 })

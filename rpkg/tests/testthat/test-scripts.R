@@ -94,6 +94,8 @@ test_that("odd values that neuralnet takes give its bytes", {
     list(algorithm = "backprop", learningrate = 0.01, learningrate.limit = c(1, -1)),
     list(learningrate.limit = c(-1, 1)), list(learningrate.limit = c(0.002, 0.001)),
     list(likelihood = "TRUE"), list(linear.output = 2), list(exclude = list(1, 2), hidden = 2),
+    list(threshold = "0.5"), list(threshold = data.frame(t = 0.1)), list(stepmax = list(1e4)),
+    list(algorithm = list("rprop-"), act.fct = list("tanh")), list(exclude = TRUE),
     list(stepmax = 0, threshold = 1e10), list(threshold = Inf), list(stepmax = Inf)
   )
   for (arguments in odd) expect_silent(do.call(expect_parity, c(list(y ~ a + b, toy), arguments)))
@@ -133,8 +135,18 @@ test_that("predict() ignores no argument silently", {
   expect_warning(outputs <- predict(fit, toy, verbose = stop()), "no argument 'verbose'")
   expect_identical(outputs, fit$net.result[[1]])
   expect_error(predict(fit, toy, interval = "confidence"), "'interval'")
-  expect_error(predict(fit, toy, all.units = TRUE, type = "class"), "'all.units'")
-  expect_error(summary(fit, correlation = TRUE), "'correlation'")
+  expect_identical(expect_silent(predict(fit, toy, interval = "none", se.fit = FALSE)), outputs)
+  expect_warning(predict(fit, toy, all.units = TRUE, type = "class"), "'all.units'")
+  expect_warning(summary(fit, correlation = TRUE), "'correlation'")
+})
+
+test_that("a fit that a script has slimmed down or relabelled still computes", {
+  fit <- ours(y ~ a + b, toy)
+  slim <- fit[c("weights", "act.fct", "linear.output", "model.list")]
+  expect_identical(compute(slim, toy), compute(fit, toy))
+  expect_error(compute(untrained(y ~ log(a), toy)[names(slim)], toy$a), "lost its attributes")
+  fit$model.list$variables <- c("p", "q")
+  expect_identical(predict(fit, data.frame(z = 0, q = toy$b, p = toy$a)), fit$net.result[[1]])
 })
 
 test_that("nnfor's calls give neuralnet's bytes, silently", {
