@@ -6,6 +6,7 @@ import pytest
 from neuralnet_py import cv_neuralnet, neuralnet
 from neuralnet_py.bridge._fields import same_bytes
 from neuralnet_py.bridge._values import from_r_value
+from neuralnet_py.sklearn import NeuralNetClassifier, NeuralNetRegressor
 
 SOFTMAX = {"output_act_fct": "softmax", "algorithm": "lbfgs", "decay": 0.1, "rep": 2}
 
@@ -45,3 +46,18 @@ def test_one_seed_gives_one_model(r, frame, function, formula, in_r, in_python):
     assert same_bytes(theirs["weights"], np.concatenate([run.flat_weights for run in fit.runs]))
     assert same_bytes(theirs["mean"], fit.predict(frame, rep="mean"))
     assert same_bytes(theirs["loss"], np.array(fit.cv.loss if fit.cv else []))
+
+
+@pytest.mark.parametrize("max_iter", [3, 200])
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_r_predicts_as_an_estimator_does(r, frame, tmp_path, max_iter):
+    X, path = frame[["a", "b"]], str(tmp_path / "model.json")
+    classifier = NeuralNetClassifier(max_iter=max_iter, random_state=0).fit(X, frame.kind)
+    regressor = NeuralNetRegressor(max_iter=max_iter, random_state=0).fit(X, frame.y)
+    for model, kind, expected in [
+        (classifier, "prob", classifier.predict_proba(X)),
+        (regressor, "response", regressor.predict(X)[:, None]),
+    ]:
+        model.fit_.save(path)
+        code = "as.matrix(predict(neuralnetc::read_model(path), d, type = kind))"
+        assert same_bytes(from_r_value(r(code, path=path, d=frame, kind=kind)), expected)

@@ -96,3 +96,9 @@ def test_the_repr_says_when_predict_does_not_use_the_best_run(xor):
     fit = neuralnet("y ~ .", xor, 3, rep=40, seed=1)
     assert fit.run("best") is not fit.run()
     assert repr(fit).endswith("predict and coef use rep 0, unless given rep='best'")
+
+
+def test_predicting_a_class_does_not_read_the_training_rows(xor):
+    fit = neuralnet("y ~ .", xor, 3, seed=42)
+    fit.response[:] = fit.covariate[:] = np.nan
+    assert list(fit.predict(xor, type="class")) == [0, 1, 1, 0]

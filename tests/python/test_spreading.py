@@ -36,5 +36,5 @@ def test_a_dask_cluster(frame, fingerprint, tmp_path):
     ):
         fit = neuralnet("y ~ a + f", frame, **options, n_jobs=-1)
         workers = set(client.run(os.getpid).values())
-    assert {int(path.name) for path in tmp_path.iterdir()} == workers
+    assert {int(path.name) for path in tmp_path.iterdir()} - {os.getpid()} == workers
     assert fingerprint(fit) == fingerprint(neuralnet("y ~ a + f", frame, **options))
