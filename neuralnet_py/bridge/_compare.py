@@ -17,7 +17,7 @@ from .._training.train import neuralnet
 from ._arithmetic import r_arithmetic
 from ._fields import field_agreement, same_bytes
 from ._session import interruptible, r_code, rinterface
-from ._to_r import has_plain_inputs, is_neuralnets
+from ._to_r import has_plain_inputs
 from ._values import as_r, from_r_value
 
 _NEURALNETS_ALGORITHMS = ("rprop+", "rprop-", "sag", "slr", "backprop")
@@ -129,16 +129,9 @@ def compare(formula: str, frame: object, *, seed: int = 42, **arguments: Any) ->
 
 def _r_arguments(fit: Fit, arguments: dict[str, Any]) -> dict[str, object]:
     """Spell the arguments as neuralnet reads them: it takes pairs by position, and flat starts."""
-    network, settings = fit.runs[0].network, fit.training.settings
-    if settings.algorithm not in _NEURALNETS_ALGORITHMS:
-        raise ValueError(
-            f"R's neuralnet has no 'algorithm' {settings.algorithm!r} to compare with."
-        )
-    if not is_neuralnets(network):
-        raise ValueError(
-            "To compare with R's neuralnet, 'act_fct' must be 'logistic' or 'tanh', "
-            "'output_act_fct' the same or 'linear', and 'err_fct' 'sse' or 'ce'."
-        )
+    network, settings = fit.network, fit.training.settings
+    if lacking := _beyond_neuralnet(fit):
+        raise ValueError(f"R's neuralnet has nothing to compare with this {' or '.join(lacking)}.")
     shared = {name: arguments[name] for name in _SHARED_ARGUMENTS if name in arguments}
     if arguments.get("startweights") is not None:
         free = slice(None) if network.fixed is None else ~network.fixed
@@ -152,12 +145,29 @@ def _r_arguments(fit: Fit, arguments: dict[str, Any]) -> dict[str, object]:
     return {name.replace("_", "."): value for name, value in shared.items()}
 
 
+def _beyond_neuralnet(fit: Fit) -> list[str]:
+    """Name the arguments whose values neuralnet lacks. Python's functions cannot reach it."""
+    network, problem = fit.network, fit.training
+    is_beyond = {
+        "algorithm": fit.algorithm not in _NEURALNETS_ALGORITHMS,
+        "act_fct": network.act_fct not in ("logistic", "tanh"),
+        "output_act_fct": network.output_act_fct not in ("linear", network.act_fct),
+        "err_fct": not isinstance(network.err_fct, str),
+        "decay": fit.decay > 0,
+        "scale": fit.scale,
+        "sample_weight": problem.case_weights is not None,
+        "validation": problem.held_out is not None,
+    }
+    names = [repr(name) for name, beyond in is_beyond.items() if beyond]
+    return names if names or network.in_neuralnet else ["'control'"]
+
+
 def _is_readable(fit: Fit, frame: object) -> bool:
     """Whether the formula means the same to neuralnet, and quotes no name that R must parse."""
     if not isinstance(frame, pd.DataFrame) or not has_plain_inputs(fit) or "`" in str(fit.formula):
         return False
-    names = fit.input_names
-    return list(rinterface().baseenv["make.names"](as_r(names))) == names
+    names, has_every_row = fit.input_names, len(fit.response) == len(frame)
+    return has_every_row and list(rinterface().baseenv["make.names"](as_r(names))) == names
 
 
 def _has_refused(real: _Real) -> bool:

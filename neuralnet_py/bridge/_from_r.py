@@ -48,22 +48,32 @@ def from_r(nn: Any) -> Fit:
         raise ValueError("'nn' has an R function as act.fct or err.fct, which Python cannot hold.")
     fit = _through_model_file(nn) if "training" in nn.list_attrs() else _from_parts(parts)
 
-    plain = fit.runs[0].network
+    plain = fit.network
     network = _HostedNetwork(*(getattr(plain, field.name) for field in dataclasses.fields(plain)))
     network.host = r_host()
+    problem = None
+    if parts["covariate"] is not None:
+        problem = Problem(
+            network,
+            Settings(fit.algorithm or "rprop+", decay=fit.decay, scale=fit.scale),
+            np.asarray(parts["covariate"], float),
+            np.asarray(parts["response"], float),
+            likelihood=fit.runs[0].aic is not None,
+            case_weights=parts["case_weights"],
+            held_out=parts["held_out"],
+        )
     outputs = iter(parts["net_result"])
     runs = [
         dataclasses.replace(
-            run, network=network, net_result=next(outputs, None) if run.converged else None
+            run,
+            network=network,
+            net_result=next(outputs, None) if run.usable else None,
+            _problem=problem,
         )
         for run in fit.runs
     ]
-    job = None
-    if parts["covariate"] is not None:
-        covariate, response = (np.asarray(parts[name], float) for name in ("covariate", "response"))
-        job = Problem(network, Settings(fit.algorithm or "rprop+"), covariate, response)
     index = parts["row_names"] and pd.Index(parts["row_names"])
-    return dataclasses.replace(fit, runs=runs, index=index, problem=job)
+    return dataclasses.replace(fit, runs=runs, index=index, problem=problem)
 
 
 def _through_model_file(nn: Any) -> Fit:

@@ -33,6 +33,8 @@ def to_r(fit: Fit, data: pd.DataFrame | None = None) -> Any:
         "hidden": np.array(fit.hidden or [0], float),
         "algorithm": fit.algorithm,
         "result_names": list(fit.result_matrix.index),
+        "case_weights": fit.problem and fit.problem.case_weights,
+        "held_out": fit.problem and fit.problem.held_out,
     }
     converted = fill_fit(_shell(fit), as_r(_fields(fit, data)), as_r(about))
 
@@ -41,25 +43,28 @@ def to_r(fit: Fit, data: pd.DataFrame | None = None) -> Any:
     return ListVector(converted)
 
 
-def is_neuralnets(network: Network) -> bool:
-    """Whether neuralnet has the network's activation and error functions."""
-    return (
-        network.act_fct in ("logistic", "tanh")
-        and network.output_act_fct in ("linear", network.act_fct)
-        and isinstance(network.err_fct, str)
-    )
-
-
 def has_plain_inputs(fit: Fit) -> bool:
     """Whether each input is a numeric column as it stands."""
     plain = Coding.plain(fit.input_names)
     return (fit.coding.inputs, fit.coding.columns) == (plain.inputs, plain.columns)
 
 
+def _suits_neuralnet(fit: Fit) -> bool:
+    """Whether neuralnet's own predict() would read the fit rightly."""
+    network = fit.network
+    return (
+        network.act_fct in ("logistic", "tanh")
+        and network.output_act_fct in ("linear", network.act_fct)
+        and isinstance(network.err_fct, str)
+        and has_plain_inputs(fit)
+        and fit.default_rep is None
+    )
+
+
 def _shell(fit: Fit) -> Any:
     """Give an R object with the fit's functions and, from neuralnetc, its coding and its runs."""
-    network = fit.runs[0].network
-    if is_neuralnets(network) and has_plain_inputs(fit) and not has_package("neuralnetc"):
+    network = fit.network
+    if _suits_neuralnet(fit) and not has_package("neuralnetc"):
         is_linear = network.output_act_fct == "linear"
         return r_code()["neuralnet_shell"](network.act_fct, network.err_fct, is_linear)
     with tempfile.TemporaryDirectory() as folder:
@@ -69,9 +74,9 @@ def _shell(fit: Fit) -> Any:
 
 
 def _fields(fit: Fit, data: pd.DataFrame | None) -> dict[str, object]:
-    network = fit.runs[0].network
-    converged = [at for at, run in enumerate(fit.runs) if run.converged]
-    runs = [fit.runs[at] for at in converged]
+    network = fit.network
+    usable = [at for at, run in enumerate(fit.runs) if run.usable]
+    runs = [fit.runs[at] for at in usable]
     fields: dict[str, object] = {
         "model.list": {"response": fit.output_names, "variables": fit.input_names},
         "exclude": None if network.fixed is None else np.flatnonzero(network.fixed) + 1.0,
@@ -91,7 +96,7 @@ def _fields(fit: Fit, data: pd.DataFrame | None) -> dict[str, object]:
         fields |= {"response": fit.response, "covariate": fit.covariate}
         if runs:
             fields["net.result"] = r_list([run.net_result for run in runs])
-            generalized = [fit.generalized_weights(at).to_numpy() for at in converged]
+            generalized = [fit.generalized_weights(at).to_numpy() for at in usable]
             fields["generalized.weights"] = r_list(generalized)
     return fields if data is None else fields | {"data": data}
 

@@ -27,9 +27,11 @@ class_levels <- function(fit) {
 
 # A fit as plain numbers and text.
 fit_parts <- function(fit) {
+  is_ours <- !is.null(attr(fit, "training"))
+  if (is_ours) fit <- asNamespace("neuralnetc")$current_fit(fit) # its weights may have been edited
   outputs <- fit$model.list$response
   algorithm <- fit$call$algorithm
-  classes <- if (is.null(attr(fit, "training"))) class_levels(fit)
+  classes <- if (!is_ours) class_levels(fit)
   result_names <- rownames(fit$result.matrix)
   if (!is.null(classes)) {
     # neuralnet sorts a categorical response's outputs, but labels them in first-seen order.
@@ -57,7 +59,8 @@ fit_parts <- function(fit) {
     weights = lapply(fit$weights, flat_weights),
     startweights = lapply(fit$startweights, flat_weights),
     net_result = as.list(fit$net.result),
-    generalized_weights = as.list(fit$generalized.weights),
+    case_weights = attr(fit, "training")$case_weights,
+    held_out = attr(fit, "training")$held_out,
     result_matrix = fit$result.matrix,
     result_names = result_names
   )

@@ -135,7 +135,8 @@ attempt_parts <- function(attempt) {
   if (is.null(fit)) {
     return(parts)
   }
-  c(parts, list(fit = c(fit_parts(fit), neuralnet_predictions(fit, fit$covariate))))
+  generalized <- list(generalized_weights = as.list(fit$generalized.weights))
+  c(parts, list(fit = c(fit_parts(fit), generalized, neuralnet_predictions(fit, fit$covariate))))
 }
 
 # What the core's probes cannot find out for themselves.

@@ -62,7 +62,10 @@ fill_fit <- function(shell, fields, about) {
     "call", "response", "covariate", "model.list", "err.fct", "act.fct", "linear.output", "data",
     "exclude", "net.result", "weights", "generalized.weights", "startweights", "result.matrix"
   )
-  fit <- fit[intersect(order, names(fit))]
+  fit <- fit[union(intersect(order, names(fit)), names(fit))]
   attributes(fit) <- c(attributes(fit), attributes(shell)[names(attributes(shell)) != "names"])
+  if (!is.null(attr(fit, "training"))) {
+    for (name in c("case_weights", "held_out")) attr(fit, "training")[[name]] <- about[[name]]
+  }
   fit
 }

@@ -89,6 +89,11 @@ def test_columns_outside_the_formula_may_hold_anything(frame):
     assert bridge.compare("y ~ a + b", messy, **EASY).identical
 
 
+def test_omitted_rows_are_kept_from_neuralnet_too(frame):
+    gappy = frame.assign(a=frame.a.mask(frame.index == 3))
+    assert bridge.compare("y ~ a + b", gappy, na_action="omit", **EASY).identical
+
+
 def test_a_name_from_the_context_is_not_looked_up_in_r(frame):
     assert bridge.compare("y > pi ~ a + b", frame, context={"pi": 0.5}, threshold=0.5).identical
 
@@ -147,6 +152,12 @@ def test_the_callers_conversion_rules_do_not_matter(frame):
         ({"algorithm": "arcprop"}, "algorithm"),
         ({"act_fct": "relu"}, "act_fct"),
         ({"act_fct": (np.sin, np.cos)}, "act_fct"),
+        ({"decay": 0.1}, "decay"),
+        ({"scale": True}, "scale"),
+        ({"sample_weight": np.arange(60)}, "sample_weight"),
+        ({"validation": 0.2}, "validation"),
+        ({"control": {"starts": "small"}}, "control"),
+        ({"control": {"at_stepmax": "stop"}}, "control"),
         ({"seed": 0.5}, "seed"),
         ({"hidden": -1}, "hidden"),
     ],

@@ -121,6 +121,70 @@ def test_coded_predictors_and_unconverged_runs_cross_both_ways(frame, r):
     assert "cannot be resumed" in r("try(neuralnetc::resume(nn, 1e5), silent = TRUE)", nn=nn)[0]
 
 
+BEYOND_NEURALNET = {
+    "softmax": ("kind ~ a + colour", {"output_act_fct": "softmax", "decay": 0.1}),
+    "scaled": ("y ~ a + size", {"scale": True, "decay": 0.01, "algorithm": "lbfgs"}),
+    "weighted": ("y ~ a + b", {"sample_weight": np.arange(60) % 3 / 2}),
+    "validated": ("y ~ a + b", {"validation": 0.25}),
+    "budget": ("y ~ a + b", {"stepmax": 5, "control": {"at_stepmax": "stop"}}),
+}
+
+
+@pytest.mark.filterwarnings("ignore::neuralnet_py.FitWarning")
+@pytest.mark.parametrize("case", BEYOND_NEURALNET)
+def test_fits_that_neuralnet_could_not_make_cross_both_ways(frame, r, case):
+    formula, arguments = BEYOND_NEURALNET[case]
+    fit = neuralnet_py.neuralnet(formula, frame, 2, rep=2, seed=1, **arguments)
+    spelt = {name.replace("_", "."): value for name, value in arguments.items()}
+    spelt["weights"] = spelt.pop("sample.weight", None)
+    native = r(
+        "set.seed(1); suppressWarnings(do.call(neuralnetc::neuralnet, arguments))",
+        arguments=spelt | {"formula": formula, "data": frame, "hidden": 2, "rep": 2},
+    )
+    expected = fit.predict(frame, rep="mean")
+    converted = bridge.to_r(fit, frame)
+    in_r = r("predict(nn, frame, rep = 'mean')", nn=converted, frame=frame)
+    assert same_bytes(from_r_value(in_r), expected)
+    rows = "attr(nn, 'training')[c('case_weights', 'held_out')]"
+    assert r(f"identical({rows}, {rows.replace('nn', 'native')})", nn=converted, native=native)[0]
+
+    for back in map(bridge.from_r, (native, converted)):
+        assert same_bytes(back.predict(frame, rep="mean"), expected)
+        assert (back.decay, back.scale) == (fit.decay, fit.scale)
+        assert same_bytes(back.runs[1].net_result, fit.runs[1].net_result)
+        # An edit has the error computed afresh, from the rows and weights that training had.
+        back.weights[1][0][0, 0] += 1e-12
+        assert back.runs[1].error == pytest.approx(fit.runs[1].error)
+
+
+def test_a_cross_validated_fit_still_predicts_its_mean(frame, r):
+    fit = neuralnet_py.cv_neuralnet("kind ~ a + b", frame, hidden=2, rep=2, seed=1)
+    nn, expected = bridge.to_r(fit), fit.predict(frame, rep="mean")
+    assert same_bytes(from_r_value(r("predict(nn, frame)", nn=nn, frame=frame)), expected)
+    back = bridge.from_r(nn)
+    assert same_bytes(back.predict(frame), expected)
+    assert back.cv.loss == fit.cv.loss
+
+
+def test_softmax_is_never_left_to_neuralnets_predict(frame, monkeypatch):
+    monkeypatch.setattr(_to_r, "has_package", lambda _: False)
+    fit = neuralnet_py.neuralnet("kind ~ a + b", frame, 0, output_act_fct="softmax", decay=1)
+    assert "neuralnetc" in bridge.to_r(fit).rclass
+
+
+def test_from_r_follows_weights_that_were_edited(frame, r):
+    nn = r(
+        """set.seed(1)
+        nn <- neuralnetc::neuralnet(y ~ a + b, frame, 2, threshold = 0.5)
+        nn$weights[[1]][[2]][1] <- 5
+        nn""",
+        frame=frame,
+    )
+    fit = bridge.from_r(nn)
+    assert fit.weights[0][1][0, 0] == 5
+    assert same_bytes(fit.runs[0].net_result, fit.predict(frame))
+
+
 def test_what_cannot_cross_is_refused(frame, r):
     custom = neuralnet_py.neuralnet("y ~ a", frame, act_fct=(np.sin, np.cos), seed=1)
     with pytest.raises(ValueError, match="act_fct"):
