@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from objectives import wavy_bowl
+from objectives import classification, wavy_bowl
 from scipy import optimize
 
-from neuralnet_py import minimize
+from neuralnet_py import minimize, objective, train
 from neuralnet_py.reproduce.training import is_accepted
 
 
@@ -13,12 +13,12 @@ def rosenbrock(x):
     return optimize.rosen(x), optimize.rosen_der(x)
 
 
-def accepted_path(objective, start, pairs):
+def accepted_path(function, start, pairs):
     trace = minimize(
-        objective, start, "lbfgs", threshold=1e-4, control={"pairs": pairs}, trace="weights"
+        function, start, "lbfgs", threshold=1e-4, control={"pairs": pairs}, trace="weights"
     ).trace
     points = trace[is_accepted(trace)].iloc[:, -len(start) :].to_numpy()
-    errors, gradients = map(np.array, zip(*map(objective, points), strict=True))
+    errors, gradients = map(np.array, zip(*map(function, points), strict=True))
     return points, errors, gradients
 
 
@@ -60,6 +60,20 @@ def test_it_reaches_scipys_minimum_in_about_as_many_evaluations(size):
     assert ours.success
     np.testing.assert_allclose(ours.x, theirs.x, atol=1e-5)
     assert ours.nfev <= 1.25 * theirs.nfev
+
+
+@pytest.mark.parametrize("hidden", [0, 3])
+def test_on_a_network_it_finds_a_minimum_that_scipy_cannot_improve(hidden):
+    x, flags = classification(1)
+    y, options = np.eye(3)[flags.sum(axis=1).astype(int)], {"output_act_fct": "softmax", "decay": 1}
+    (run,) = train(x, y, hidden, algorithm="lbfgs", threshold=1e-6, seed=1, **options).runs
+    network = objective(x, y, hidden, **options)
+    # Without a hidden layer there is one minimum, which SciPy must find from anywhere.
+    start = run.flat_weights + 0.01 if hidden else network.start(seed=2)
+    strict = {"gtol": 1e-6, "ftol": 0}
+    theirs = optimize.minimize(network, start, jac=True, method="L-BFGS-B", options=strict)
+    assert run.converged
+    assert network(run.flat_weights)[0] == pytest.approx(theirs.fun, rel=1e-9)
 
 
 def test_a_run_that_is_cut_short_keeps_its_lowest_accepted_point():
