@@ -58,8 +58,9 @@ class AlgorithmComparison:
             width = max(5, 1.1 * len(self.table))
             ax = plt.subplots(figsize=(width, 4.5), layout="constrained")[1]
         table, places = self.table, range(len(self.table))
+        other = table.algorithm[0] if table.algorithm.nunique() == 1 else "the other"
         ax.bar(places, table.baseline_higher, color="0.65", edgecolor="black", label=self.baseline)
-        ax.bar(places, -table.higher, bottom=100, color="w", edgecolor="black", label="the other")
+        ax.bar(places, -table.higher, bottom=100, color="#a8cdea", edgecolor="black", label=other)
         ax.axhline(50, color="black", linestyle=":", linewidth=1)
         stars = np.where(table.significant, "*", "")
         ax.set_xticks(places, table.measure + stars + "\n" + table.algorithm, fontsize="small")
@@ -166,7 +167,13 @@ def _test_score(
         raise ValueError("'test' must be a data frame with some rows.")
     reading = {name: options[name] for name in ("context", "na_action") if name in options}
     try:
-        both = _train(formula, pd.concat(frames, ignore_index=True), reading, hidden=0, stepmax=1)
+        both = _train(
+            formula,
+            pd.concat(frames, join="inner", ignore_index=True),
+            reading,
+            hidden=0,
+            stepmax=1,
+        )
     except ValueError as error:
         raise ValueError(f"'test' cannot be read as further rows of 'data'. {error}") from None
     if unseen := set(both.output_names) - set(fit.output_names):

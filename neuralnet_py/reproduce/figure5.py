@@ -149,14 +149,13 @@ def _draw(comparisons: dict[str, AlgorithmComparison]) -> Figure:
     panels = figure.subplots(1, len(comparisons), sharey=True)
     for axes, (problem, found) in zip(panels, comparisons.items(), strict=True):
         found.plot(ax=axes)
-        legend = axes.get_legend()
-        legend.set_title(f"{problem}: scored higher")
+        axes.legend(
+            title=f"{problem}: scored higher", loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2
+        )
         for level in (100 - SIGNIFICANT, SIGNIFICANT):
             axes.axhline(level, color="tab:red", linestyle="--", linewidth=1)
-        axes.set(xlabel="")
+        axes.set(xlabel="", xticklabels=found.table.measure)
         axes.label_outer()
-    figure.supxlabel(
-        "Dashed lines: the paper's bar, for 100 starts. * significant at our number of starts.",
-        size="medium",
-    )
+    note = "The paper calls a share beyond a dashed line significant. Gaps are ties."
+    figure.supxlabel(note, size="medium")
     return figure

@@ -1,10 +1,14 @@
 # Bailey's Figure 5 on any data: algorithms compared in pairs, from the same starts.
 
 compare_algorithms <- function(formula, data, algorithms = c("rprop+", "arcprop"), rep = 100, ...,
-                               test = NULL) {
+                               test = NULL, weights = NULL, subset = NULL) {
   data <- check_data(data)
   formula <- check_formula(formula, parent.frame())
-  shared <- shared_arguments(substitute(list(...)), function(i) ...elt(i), data, formula)
+  shared <- list(...)
+  if (sum(nzchar(names(shared))) < length(shared)) refuse("Name each argument for neuralnet().")
+  for (name in c("weights", "subset")) {
+    shared[[name]] <- row_argument(name, environment(), list(given = data, formula = formula))
+  }
   variants <- check_variants(algorithms)
   given <- c(names(shared), setdiff(unlist(lapply(variants, names)), "algorithm"))
   refused <- intersect(given, c("algorithm", "rep", "trace", "validation"))
@@ -28,17 +32,6 @@ compare_algorithms <- function(formula, data, algorithms = c("rprop+", "arcprop"
     baseline = names(scores)[[1L]], table = tabulate_scores(scores),
     runs = do.call(rbind, unname(runs))
   ))
-}
-
-# Evaluates each argument once. Two of them may name columns, as they may in neuralnet().
-shared_arguments <- function(call, value, data, formula) {
-  expressions <- as.list(call)[-1L]
-  names <- names(expressions) %||% character(length(expressions))
-  if (!all(nzchar(names))) refuse("Name each argument that is meant for neuralnet().")
-  Map(function(name, i) {
-    is_by_row <- name %in% c("weights", "subset")
-    if (is_by_row) eval(expressions[[i]], data, environment(formula)) else value(i)
-  }, names, seq_along(names))
 }
 
 check_variants <- function(algorithms) {
@@ -68,9 +61,9 @@ test_scorer <- function(fit, formula, data, test, shared) {
   if (!is.data.frame(test) || !nrow(test)) refuse("'test' must be a data frame with some rows.")
   columns <- intersect(names(data), names(test))
   rows <- rbind(fit$data[columns], as.data.frame(test)[columns])
+  zeros <- numeric((ncol(fit$covariate) + 1L) * ncol(fit$response)) # so that nothing is drawn
   reading <- c(shared[names(shared) == "na.action"], list(hidden = 0, stepmax = 1))
-  start <- globalenv()$.Random.seed
-  on.exit(assign(".Random.seed", start, globalenv()))
+  reading$startweights <- zeros
   both <- tryCatch(train_with(formula, rows, reading), error = function(error) {
     refuse("'test' cannot be read as further rows of 'data'. %s", conditionMessage(error))
   })
@@ -129,22 +122,27 @@ tabulate_scores <- function(scores) {
   table
 }
 
-print.algorithm_comparison <- function(x, digits = 4, ...) {
+print.algorithm_comparison <- function(x, digits = 3, ...) {
   counts <- rowsum(as.integer(x$runs$converged), x$runs$algorithm, reorder = FALSE)
   cat(sprintf(
     "Compared with %s from %d shared starts. Converged: %s.\n",
     x$baseline, max(x$runs$start), toString(paste(rownames(counts), counts))
   ))
-  print(x$table, digits = digits, row.names = FALSE, ...)
+  table <- x$table
+  figures <- vapply(table, is.double, NA)
+  table[figures] <- lapply(table[figures], vapply, format, "", digits = digits)
+  print(table, row.names = FALSE, ...)
   invisible(x)
 }
 
 plot.algorithm_comparison <- function(x, ...) {
   table <- x$table
+  others <- unique(table$algorithm)
+  colours <- c("grey65", "#a8cdea")
   ties <- 100 - table$baseline.higher - table$higher
   places <- graphics::barplot(
     rbind(table$baseline.higher, ties, table$higher),
-    col = c("grey65", NA, "white"), border = c("black", NA, "black"), ylim = c(0, 100),
+    col = c(colours[1L], "white", colours[2L]), ylim = c(0, 100),
     ylab = "percent of starts", xlab = "* significant. Gaps are ties.", ...
   )
   labels <- paste0(table$measure, ifelse(table$significant, "*", ""), "\n", table$algorithm)
@@ -152,8 +150,8 @@ plot.algorithm_comparison <- function(x, ...) {
   graphics::mtext(labels, side = 1, line = 1.5, at = places, cex = size * graphics::par("cex"))
   graphics::abline(h = 50, lty = "dotted")
   graphics::legend("bottom",
-    legend = paste(c(x$baseline, "the other"), "scored higher"), fill = c("grey65", "white"),
-    horiz = TRUE, inset = c(0, 1), xpd = TRUE, bty = "n"
+    legend = paste(c(x$baseline, if (length(others) == 1L) others else "the other"), "higher"),
+    fill = colours, horiz = TRUE, inset = c(0, 1), xpd = TRUE, bty = "n"
   )
   invisible(x)
 }

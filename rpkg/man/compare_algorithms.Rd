@@ -11,14 +11,14 @@
 }
 \usage{
 compare_algorithms(formula, data, algorithms = c("rprop+", "arcprop"), rep = 100, ...,
-                   test = NULL)
+                   test = NULL, weights = NULL, subset = NULL)
 
-\method{print}{algorithm_comparison}(x, digits = 4, ...)
+\method{print}{algorithm_comparison}(x, digits = 3, ...)
 
 \method{plot}{algorithm_comparison}(x, ...)
 }
 \arguments{
-  \item{formula, data}{as in \code{\link{neuralnet}}.}
+  \item{formula, data, weights, subset}{as in \code{\link{neuralnet}}.}
   \item{algorithms}{two or more names from \code{\link{algorithms}}. Or a named list that holds a
     list of \code{neuralnet}'s arguments for each, in which \code{algorithm} is the name unless it
     is given.}

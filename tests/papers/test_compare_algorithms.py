@@ -1,5 +1,7 @@
 """compare_algorithms, held against fits that are made and scored by hand."""
 
+import subprocess
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -118,3 +120,23 @@ def test_significance_starts_above_65_of_100_as_in_the_paper():
 def test_what_cannot_be_compared_is_refused(flowers, formula, change, message):
     with pytest.raises((TypeError, ValueError), match=message):
         compare_algorithms(formula, flowers[0], rep=2, **change(flowers[1]))
+
+
+@pytest.mark.parametrize("response", ["kind", "a"])
+def test_one_seed_gives_one_table_in_both_languages(flowers, response, tmp_path):
+    data, test = (part.drop(columns="wide") for part in flowers)
+    data.to_csv(tmp_path / "data.csv", index=False)
+    test.to_csv(tmp_path / "test.csv", index=False)
+    script = f"""
+        set.seed(7)
+        found <- neuralnetc::compare_algorithms({response} ~ ., read.csv("data.csv"),
+          list("rprop+" = list(), arcprop = list(), backprop = list(learningrate = 0.001)), 18,
+          hidden = 2, stepmax = 1000, threshold = 0.2, exclude = 2, test = read.csv("test.csv"))
+        writeBin(unlist(found$table[-(1:2)]), "table.bin")
+    """
+    subprocess.run(["Rscript", "-e", script], cwd=tmp_path, check=True)
+    variants = {"rprop+": {}, "arcprop": {}, "backprop": {"learningrate": 0.001}}
+    options = {"hidden": 2, "stepmax": 1000, "threshold": 0.2, "exclude": [2], "seed": 7}
+    table = compare_algorithms(f"{response} ~ .", data, variants, 18, test=test, **options).table
+    ours = table.iloc[:, 2:].to_numpy(float).ravel("F")
+    assert ours.tolist() == np.fromfile(tmp_path / "table.bin").tolist()

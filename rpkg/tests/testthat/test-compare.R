@@ -21,13 +21,13 @@ test_that("each run of a comparison is the ordinary fit from that start", {
 })
 
 test_that("weights and subset may name columns", {
-  errors <- function(data, ...) {
+  scores <- function(data, ...) {
     set.seed(1)
-    compare_algorithms(case ~ parity, data, rep = 2, hidden = 0, ...)$runs$error
+    compare_algorithms(case ~ parity, data, rep = 2, hidden = 0, test = infert[1:9, ], ...)$runs
   }
   older <- infert[infert$age > 30, ]
   expect_identical(
-    errors(infert, subset = age > 30), errors(older)
+    scores(infert, subset = age > 30, weights = parity), scores(older, weights = 1 * parity)
   )
 })
 
