@@ -1,6 +1,8 @@
 """The papers' experiments, through the command that runs them."""
 
+import html
 import os
+import runpy
 import subprocess
 from pathlib import Path
 
@@ -22,9 +24,14 @@ POINT_D = [0.69675015664162332, 1.6967501566596048]
 
 
 def reproduce(experiment, folder, *arguments):
-    """Run an experiment, and give a reader of its tables."""
+    """Run an experiment, check that the manual has its claims, and give a reader of its tables."""
     assert main(["reproduce", experiment, "--out", str(folder), *arguments]) == 0
     assert imread(folder / f"{experiment}.png").std() > 0
+    manual = html.unescape((ROOT / "docs" / "reproductions.md").read_text(encoding="utf-8"))
+    for row in pd.read_csv(folder / f"{experiment}-claims.csv").itertuples():
+        # The manual has the defaults' figures, and only figure2 is quick enough to run so here.
+        shown = row[1:] if experiment == "figure2" else [row.claim]
+        assert f"| {' | '.join(shown)} |" in manual
     return lambda stem: pd.read_csv(folder / f"{stem}.csv", float_precision="round_trip")
 
 
@@ -76,6 +83,11 @@ def test_the_r_example_reaches_point_d(tmp_path):
     assert "sag     from (0.8, 0.2):     9 steps" in printed
     assert "10000 steps, ending at ({:.17g}, {:.17g})".format(*POINT_D) in printed
     assert (tmp_path / "Rplots.pdf").exists()
+
+
+def test_the_new_rprop_of_the_examples_learns():
+    example = runpy.run_path(ROOT / "examples" / "new_rprop.py")
+    assert example["accuracy"] > 0.95
 
 
 def test_figure2(tmp_path):
