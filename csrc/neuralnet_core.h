@@ -110,7 +110,6 @@ const char *nn_loss_name(size_t kind);       /* the built-in ones only */
 const char *nn_outcome_name(size_t outcome);
 const char *nn_algorithm_name(size_t index);
 const char *nn_kernel_name(size_t index); /* the instruction sets of this processor, best first */
-const char *nn_trace_column_name(size_t index);
 
 /* ---- Settings ---- */
 
@@ -233,8 +232,7 @@ typedef struct {
   nn_cause cause; /* complete only from nn_trainer_finish, as are aic and bic */
   double aic, bic;
   double validation_error, best_step; /* NaN without held-out rows */
-  bool stalled; /* sag or slr ran out of steps with its rates pinned at the lower limit */
-  double steps; /* evaluations so far */
+  double steps;                       /* evaluations so far */
   /* On a network these two are final once the run has ended; before, the error may be NaN. */
   double error, reached_threshold;
   double lowest_threshold; /* lifesign's "min thresh"; needs track_lowest */
@@ -399,14 +397,12 @@ nn_status nn_predict(const nn_problem *problem, const double *weights, double *c
 
 typedef struct nn_trainer nn_trainer;
 
-/* Copies the two structs; all that the problem points to is borrowed. Runs trained on the network
- * must have these settings' algorithm and options. Where neuralnet has no such algorithm or
- * activation, the host's arithmetic is set aside, so that every host gives the same bytes. */
+/* Copies the two structs; all that the problem points to is borrowed. Where the fit uses anything
+ * that neuralnet lacks, the host's arithmetic is set aside, so that every host gives the same
+ * bytes. */
 nn_status nn_trainer_create(const nn_problem *problem, const nn_settings *settings,
-                            nn_trainer **network, nn_message *message);
-void nn_trainer_free(nn_trainer *network);
-/* Whether some target lies beyond what the output activation can reach. */
-bool nn_trainer_targets_out_of_range(const nn_trainer *network);
+                            nn_trainer **trainer, nn_message *message);
+void nn_trainer_free(nn_trainer *trainer);
 
 bool nn_trainer_has_binary_targets(const nn_trainer *trainer);
 /* False if the fit uses anything that neuralnet lacks. It should then predict with all-zero
@@ -444,18 +440,17 @@ size_t nn_default_threads(void);
 /* Advances each unfinished run by at most `steps` evaluations (INFINITY: to its end) on at most
  * `threads` threads. Results do not depend on either number. After NN_STOPPED the runs can go on.
  */
-nn_status nn_train(nn_trainer *network, nn_run *const *runs, size_t run_count, double steps,
+nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, double steps,
                    size_t threads, nn_message *message);
 
 typedef struct {
   double error;
   double aic, bic; /* counting the free weights */
-  bool saturated;  /* units have saturated, and the outputs are constant where targets are not */
 } nn_summary;
 
 /* Evaluates `weights` on the training data. `outputs` is rows x outputs. `generalized_weights` is
  * NULL or rows x (inputs x outputs), one output after another. */
-nn_status nn_describe(nn_trainer *network, const double *weights, double *outputs,
+nn_status nn_describe(nn_trainer *trainer, const double *weights, double *outputs,
                       double *generalized_weights, nn_summary *summary, nn_message *message);
 
 /* ---- Comparing algorithms from shared starts. Matrices are column-major. ---- */
@@ -494,7 +489,7 @@ nn_status nn_trainer_covariance(nn_trainer *trainer, const double *weights, doub
 /* With `scale`, and the options at_stepmax = "stop" and starts = "small". */
 typedef struct {
   const char *algorithm, *activation, *output_activation, *loss;
-  double hidden, repetitions, threshold, stepmax;
+  double hidden[2], repetitions, threshold, stepmax;
 } nn_recipe;
 
 /* The defaults for this data. Reads only the problem's layout (for its counts of inputs and

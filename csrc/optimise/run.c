@@ -106,7 +106,6 @@ nn_report nn_run_report(const nn_run *run) {
       .usable = traits->usable,
       .resumable = traits->resumable,
       .cause = cause,
-      .stalled = cause == NN_STALLED,
       .steps = state->step,
       .error = run->ended_at_kept ? run->kept.error : state->error,
       .reached_threshold = run->reached_threshold,

@@ -15,10 +15,6 @@ const char *nn_trace_column(const nn_trace *trace, size_t index) {
   return index < trace->plain_columns ? names[index] : NULL;
 }
 
-const char *nn_trace_column_name(size_t index) {
-  return nn_trace_column(&(nn_trace){.plain_columns = MOST_PLAIN_COLUMNS - 1}, index);
-}
-
 bool nn_trace_reserve(nn_trace *trace, size_t rows) {
   if (rows <= trace->allocated) return true;
   nn_arena arena = {0};

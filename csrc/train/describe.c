@@ -63,10 +63,7 @@ nn_status nn_describe(nn_trainer *trainer, const double *weights, double *output
   if (status != NN_OK) return status;
   copy_outputs(trainer->whole, outputs);
   if (!summarise(trainer, error, summary)) return nn_fail_as_stopped(message);
-  nn_report report = {.usable = true, .steps = 2};
-  status = nn_diagnose(trainer, NULL, weights, &report, message);
-  summary->saturated = report.cause >= NN_SATURATED_BY_INPUTS && report.cause <= NN_SATURATED;
-  return status;
+  return NN_OK;
 }
 
 /* A run knows what it minimised, which holds any penalty. */

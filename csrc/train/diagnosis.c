@@ -8,7 +8,7 @@ static const double UNSCALED_ABOVE = 20;
 /* A layer whose mean |slope| is below this is saturated. */
 static const double SATURATED_BELOW = 0.01;
 /* The squared error, as a share of that of the targets' means. */
-static const double POOR_ABOVE = 0.5, CONSTANT_ABOVE = 0.99, WORSE_ABOVE = 1.5;
+static const double POOR_ABOVE = 0.5, CONSTANT_ABOVE = 0.9999, WORSE_ABOVE = 1.5;
 /* The share of the error that as many steps again would remove. */
 static const double FLAT_BELOW = 0.05;
 /* Min-max scaling can overshoot by a rounding. */
@@ -16,7 +16,7 @@ static const double RANGE_LEEWAY = 1e-6;
 /* A budget smaller than this asks for a network that is not yet trained. */
 enum { FEWEST_STEPS_JUDGED = 100 };
 
-bool nn_trainer_targets_out_of_range(const nn_trainer *trainer) {
+static bool targets_are_out_of_range(const nn_trainer *trainer) {
   const nn_problem *problem = &trainer->problem;
   const nn_activation_traits *range = nn_activation_traits_of(problem->output.kind);
   if (!range || isinf(range->lowest)) return false;
@@ -84,6 +84,11 @@ static nn_status find_saturation(nn_trainer *whole, const double *weights, bool 
   return NN_OK;
 }
 
+/* Its steps are a multiple of the gradient, which a high rate can make huge. */
+static bool has_plain_rate(const nn_trainer *trainer) {
+  return nn_rule_of(&trainer->settings)->takes == NN_TAKES_RATE;
+}
+
 static nn_status judge_model(nn_trainer *trainer, const double *weights, nn_cause *cause,
                              nn_message *message) {
   const double unexplained = unexplained_share(trainer->whole);
@@ -96,6 +101,7 @@ static nn_status judge_model(nn_trainer *trainer, const double *weights, nn_caus
              : unexplained > CONSTANT_ABOVE  ? NN_SATURATED
                                              : NN_NO_CAUSE;
   }
+  if (*cause == NN_SATURATED && has_plain_rate(trainer)) *cause = NN_RATE_TOO_HIGH;
   /* Fixed weights and custom losses may aim at something other than the mean. */
   bool aims_at_mean =
       !trainer->problem.layout->constants && trainer->problem.loss.kind != NN_CUSTOM_LOSS;
@@ -122,20 +128,26 @@ nn_status nn_diagnose(nn_trainer *trainer, const nn_run *run, const double *weig
   if (report->usable) {
     /* A huge threshold is how scripts ask for untrained weights. */
     if (report->steps == 1 && run->settings.threshold >= 1) return NN_OK;
-    if (nn_trainer_targets_out_of_range(trainer)) *cause = NN_OUT_OF_RANGE;
+    if (targets_are_out_of_range(trainer)) *cause = NN_OUT_OF_RANGE;
     bool is_untrained = report->outcome == NN_BUDGET && report->steps < FEWEST_STEPS_JUDGED;
     return *cause || is_untrained ? NN_OK : judge_model(trainer, weights, cause, message);
   }
   if (report->outcome == NN_NON_FINITE || isnan(report->error)) {
-    bool has_plain_rate = run->rule->takes == NN_TAKES_RATE && report->steps > 1;
+    bool overshot = has_plain_rate(trainer) && report->steps > 1;
     bool is_undefined = nn_problem_head(&trainer->problem)->kind == NN_HEAD_OTHER_CE;
-    *cause = is_undefined ? NN_UNDEFINED_ERROR : has_plain_rate ? NN_RATE_TOO_HIGH : NN_OVERFLOW;
+    *cause = is_undefined ? NN_UNDEFINED_ERROR : overshot ? NN_RATE_TOO_HIGH : NN_OVERFLOW;
   } else if (*cause == NN_NO_CAUSE) {
-    *cause = nn_trainer_targets_out_of_range(trainer) ? NN_OUT_OF_RANGE
-             : report->outcome == NN_BRACKETED        ? NN_NO_STEP_HELPS
-             : inputs_are_unscaled(trainer)           ? NN_UNSCALED_INPUTS
-             : response_is_unscaled(trainer)          ? NN_UNSCALED_RESPONSE
-                                                      : NN_NO_CAUSE;
+    *cause = targets_are_out_of_range(trainer) ? NN_OUT_OF_RANGE
+             : report->outcome == NN_BRACKETED ? NN_NO_STEP_HELPS
+             : inputs_are_unscaled(trainer)    ? NN_UNSCALED_INPUTS
+             : response_is_unscaled(trainer)   ? NN_UNSCALED_RESPONSE
+                                               : NN_NO_CAUSE;
   }
-  return *cause ? NN_OK : judge_progress(trainer, run, cause, message);
+  if (*cause) return NN_OK;
+  bool is_lost = has_plain_rate(trainer) && report->steps >= FEWEST_STEPS_JUDGED &&
+                 unexplained_share(trainer->whole) > 1;
+  nn_status status = is_lost ? judge_model(trainer, weights, cause, message) : NN_OK;
+  return status != NN_OK || *cause == NN_RATE_TOO_HIGH
+             ? status
+             : judge_progress(trainer, run, cause, message);
 }

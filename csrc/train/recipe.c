@@ -9,14 +9,14 @@ nn_recipe nn_default_recipe(const nn_problem *problem) {
   for (size_t i = 0; i < rows; i++) total_weight += nn_case_weight(problem, i);
   return (nn_recipe){
       .algorithm = "lbfgs",
-      .activation = nn_activation_name(NN_TANH),
+      .activation = nn_activation_name(NN_RELU),
       .output_activation = nn_activation_name(has_classes ? NN_SOFTMAX
                                               : is_binary ? NN_LOGISTIC
                                                           : NN_LINEAR),
       .loss = nn_loss_name(is_binary ? NN_CE : NN_SSE),
-      .hidden = 12,
+      .hidden = {16, 16},
       .repetitions = 8,
       /* The gradient is a sum over the rows. Bad case weights are refused later, by name. */
       .threshold = total_weight > 0 ? 1e-4 * total_weight : 0,
-      .stepmax = 400};
+      .stepmax = 300};
 }

@@ -8,7 +8,10 @@
 
 static const double DEFAULT_DECAYS[] = {30,   10,   3,     1,     0.3,    0.1,
                                         0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001};
+/* A net that starts from the last decay's weights needs only this share of `stepmax`. */
+static const double SHARE_OF_STEPS = 0.4;
 enum {
+  NETS_A_FOLD = 2,
   DEFAULT_FOLDS = 5,
   FOLDS_OF_LARGE_DATA = 3,
   LARGE_ROWS = 10000,
@@ -173,12 +176,12 @@ static nn_status run_search(nn_search *search, const nn_problem *problem, nn_set
           : draw_folds(problem, plan, rows, fold_of_row, &result->fold_count, message);
   if (status != NN_OK) return status;
   settings.trace = NN_NO_TRACE;
-  settings.stepmax = ceil(settings.stepmax * 0.4);
+  settings.stepmax = ceil(settings.stepmax * SHARE_OF_STEPS);
   nn_path_plan path = {.problem = problem,
                        .settings = settings,
                        .fold_of_row = fold_of_row,
                        .fold_count = result->fold_count,
-                       .nets_a_fold = 2,
+                       .nets_a_fold = NETS_A_FOLD,
                        .decays = decays,
                        .decay_count = decay_count,
                        .may_end_early = plan->decay_count == 0,

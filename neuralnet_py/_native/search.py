@@ -21,7 +21,7 @@ def default_recipe(problem: Problem) -> dict[str, Any]:
         "act_fct": text(recipe.activation),
         "output_act_fct": text(recipe.output_activation),
         "err_fct": text(recipe.loss),
-        "hidden": recipe.hidden,
+        "hidden": tuple(map(int, recipe.hidden)),
         "rep": recipe.repetitions,
         "threshold": recipe.threshold,
         "stepmax": recipe.stepmax,

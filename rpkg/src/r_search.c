@@ -17,8 +17,9 @@ SEXP default_recipe(SEXP inputs, SEXP targets, SEXP case_weights) {
                           "rep",       "threshold", "stepmax",        ""};
   const char *names[] = {recipe.algorithm, recipe.activation, recipe.output_activation,
                          recipe.loss};
-  double numbers[] = {recipe.hidden, recipe.repetitions, recipe.threshold, recipe.stepmax};
-  SEXP list = PROTECT(list_of_numbers(fields, 4, numbers));
+  double numbers[] = {recipe.repetitions, recipe.threshold, recipe.stepmax};
+  SEXP list = PROTECT(list_of_numbers(fields, 5, numbers));
+  SET_VECTOR_ELT(list, 4, copy_doubles(recipe.hidden, sizeof recipe.hidden / sizeof(double)));
   for (int i = 0; i < 4; i++) SET_VECTOR_ELT(list, i, Rf_mkString(names[i]));
   UNPROTECT(1);
   return list;

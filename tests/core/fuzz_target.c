@@ -37,13 +37,15 @@ static bool accepted(source *s, nn_status status) {
 }
 
 static bool read_settings(source *s, nn_settings *settings) {
-  const char *name = nn_algorithm_name(pick(s, 2) ? pick(s, 4) : pick(s, 14));
+  const char *name = nn_algorithm_name(pick(s, 2) ? pick(s, 4) : pick(s, 15));
   if (!accepted(s, nn_settings_init(settings, name ? name : "?", &s->message))) return false;
   settings->threshold = argument(s, 3) - 1;
   settings->stepmax = argument(s, MOST_STEPS);
-  settings->rate_max = argument(s, 50);
-  settings->factor_minus = argument(s, 4) / 4;
-  settings->learningrate = argument(s, 100) / 100;
+  if (pick(s, 4)) settings->rate_max = argument(s, 50);
+  if (pick(s, 4)) settings->factor_minus = argument(s, 4) / 4;
+  if (pick(s, 4)) settings->learningrate = argument(s, 100) / 100;
+  if (pick(s, 8) == 7) settings->decay = argument(s, 4) / 4;
+  settings->scale = pick(s, 8) == 7;
   settings->trace = (nn_trace_kind)pick(s, 3);
   settings->track_lowest = pick(s, 2);
   accepted(s, nn_settings_set(settings, "pass", 0, "check", &s->message));
@@ -87,7 +89,7 @@ static void restore_damaged(source *s, nn_trainer *network, const nn_run *saved,
   free(state);
 }
 
-static void fit(source *s, const nn_problem *problem, nn_settings settings, const double *start) {
+static void fit(source *s, const nn_problem *problem, nn_settings settings, double *start) {
   const bool *fixed = nn_layout_fixed(problem->layout);
   size_t weights = nn_layout_weight_count(problem->layout);
   double outputs[MOST_ROWS * MOST_COLUMNS], generalized[MOST_ROWS * MOST_COLUMNS * MOST_COLUMNS];
@@ -99,15 +101,18 @@ static void fit(source *s, const nn_problem *problem, nn_settings settings, cons
   nn_run *run = NULL, *again = NULL;
   nn_summary summary;
   if (accepted(s, nn_trainer_create(problem, &settings, &network, &s->message)) &&
-      accepted(s, nn_run_create(&settings, weights, start, fixed, &run, &s->message))) {
+      accepted(s, nn_trainer_begin(network, start, pick(s, 2), &run, &s->message))) {
     accepted(s, nn_train(network, &run, 1, MOST_STEPS, 1, &s->message));
     accepted(
         s, nn_describe(network, nn_run_weights(run), outputs, generalized, &summary, &s->message));
-    nn_trainer_targets_out_of_range(network);
+    nn_report report;
+    double result[MOST_WEIGHTS];
+    accepted(s, nn_trainer_finish(network, run, result, outputs, &report, &s->message));
     settings.stepmax += MOST_STEPS;
-    accepted(s, nn_run_create(&settings, weights, start, fixed, &again, &s->message));
-    restore_damaged(s, network, run, again);
-    nn_run_tell(again, argument(s, 3), start);
+    if (accepted(s, nn_run_create(&settings, weights, start, fixed, &again, &s->message))) {
+      restore_damaged(s, network, run, again);
+      nn_run_tell(again, argument(s, 3), start);
+    }
     fuzz_fits++;
   }
   nn_run_free(run), nn_run_free(again), nn_trainer_free(network);
@@ -141,6 +146,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     for (size_t i = 0; i < problem.rows; i++) {
       for (size_t j = 0; j < inputs; j++) values[i][j] = finite_number(&s);
       for (size_t j = 0; j < outputs; j++) values[i][MOST_COLUMNS + j] = (double)pick(&s, 2);
+    }
+    double case_weights[MOST_ROWS];
+    bool held_out[MOST_ROWS];
+    if (pick(&s, 8) == 7) problem.case_weights = case_weights;
+    if (pick(&s, 8) == 7) problem.held_out = held_out;
+    for (size_t i = 0; i < problem.rows; i++) {
+      if (problem.case_weights) case_weights[i] = (double)pick(&s, 3);
+      if (problem.held_out) held_out[i] = pick(&s, 3) == 0;
     }
     values[0][pick(&s, 2 * MOST_COLUMNS)] = argument(&s, 1);
     fit(&s, &problem, settings, starts);

@@ -64,7 +64,7 @@ TEST(generalized_weights_are_slopes_of_the_log_odds) {
          *shifted = nn_arena_matrix(&e->arena, r.rows, 1);
   nn_summary summary;
   CHECK(nn_describe(f.network, e->starts, outputs, generalized, &summary, &message) == NN_OK);
-  CHECK(summary.error == nn_run_report(f.runs[0]).error && !summary.saturated);
+  CHECK(summary.error == nn_run_report(f.runs[0]).error);
 
   for (size_t i = 0; i < r.rows; i++) shifted[i] = e->inputs[1][i] + 1e-7;
   e->inputs[1] = shifted;
