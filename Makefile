@@ -11,7 +11,7 @@ C_FILES = $(CORE) $(wildcard rpkg/src/*.[ch] tests/*/*.[ch] benchmarks/*.c)
 R_PACKAGE = $(shell find rpkg -type f ! -name '*.o' ! -name '*.so' ! -path 'rpkg/tests/*')
 
 .PHONY: demo build python r test lint test-core test-python test-blas check-r test-arm test-windows \
-  test-oldest fuzz soak bench bench-peers
+  test-oldest fuzz soak bench bench-peers bench-models
 .SECONDARY:
 
 demo: build
@@ -131,3 +131,6 @@ bench: build
 
 bench-peers: build .env/peers.done
 	$(BENCH) peers $(ARGS)
+
+bench-models: build
+	$(RUN) python -m benchmarks.models $(if $(PROBEN1),--data $(PROBEN1)) $(ARGS)
