@@ -1,0 +1,9 @@
+# Takes the byte code out of a copy of neuralnet that a newer R installed. Its source stays as it is.
+store <- file.path(find.package("neuralnet"), "R", "neuralnet")
+contents <- new.env()
+invisible(lazyLoad(store, contents))
+plain <- lapply(as.list(contents, all.names = TRUE), function(object) {
+  if (is.function(object)) body(object) <- body(object)
+  object
+})
+tools:::makeLazyLoadDB(plain, store)
