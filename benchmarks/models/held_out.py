@@ -36,7 +36,7 @@ def measure(r: Any, group: str, name: str) -> tuple[list[object], np.ndarray]:
     """Describe a data set, and give each learner's mean loss and seconds."""
     first = from_r_value(r["split_numbers"](r["split_data"](group, name, 1)))
     rows, classes = len(first["y"]) + len(first["test_y"]), int(first["classes"][0])
-    splits = 8 if rows < 500 else 4 if rows < 2000 else 2
+    splits = 6 if rows < 500 else 3 if rows < 2000 else 2
     scores = np.zeros((len(LEARNERS), 2))
     for seed in range(1, splits + 1):
         split = r["split_data"](group, name, seed)

@@ -52,6 +52,7 @@ def run(script, folder):
 def test_a_page_runs(page, language, tmp_path):
     script = tmp_path / f"page{SUFFIXES[language]}"
     script.write_text(program(page, language), encoding="utf-8")
+    (tmp_path / "examples").symlink_to(CHECKOUT / "examples")  # pages run from a clone's root
     run(script, tmp_path)
 
 
