@@ -69,6 +69,8 @@ test-core: .env/$(BLAS).done
 	$(call core,clang,CC=clang) && EFFORT=5 .build/core/clang/run
 	$(call core,asan,FLAVOUR='$(SANITIZE)') && .build/core/asan/run
 	$(call core,tsan,FLAVOUR='-O1 -fsanitize=thread') && .build/core/tsan/run threads
+	$(call core,fused,CC=clang FLAVOUR='-O1 -march=native -ffp-contract=fast')
+	.build/core/fused/run threads 2>&1 | grep -q 'This build fuses'
 
 test-python: build
 	$(RUN) $(PYTEST) tests/python tests/papers tests/docs tests/install
