@@ -6,8 +6,8 @@ print.neuralnetc <- function(x, digits = 5L, ...) {
     return(invisible(x))
   }
   overview <- overview_of(fit)
-  print_overview(overview, digits)
-  if (!is.null(overview$cv)) print_search(overview$cv, with_table = FALSE)
+  print_facts(overview)
+  if (is.null(overview$cv)) print_runs(overview$runs, digits) else print_search(overview$cv, FALSE)
   invisible(x)
 }
 
@@ -56,7 +56,8 @@ option_labels <- function(training) {
 }
 
 print.summary.neuralnetc <- function(x, digits = 4L, ...) {
-  print_overview(x, digits + 1L)
+  print_facts(x)
+  print_runs(x$runs, digits + 1L)
   if (!is.null(x$cv)) print_search(x$cv, with_table = TRUE)
   if (x$usable > 1L) {
     cat(sprintf("\nThe weights below are those of rep = %d.", x$rep))
@@ -70,8 +71,7 @@ print.summary.neuralnetc <- function(x, digits = 4L, ...) {
   invisible(x)
 }
 
-print_overview <- function(overview, digits, most_runs = 10L) {
-  count <- nrow(overview$runs)
+print_facts <- function(overview) {
   spent <- overview$usable - overview$converged
   cat(sep = "", sprintf(
     "Neural network %s%s\n", paste(overview$sizes, collapse = "-"),
@@ -84,17 +84,23 @@ print_overview <- function(overview, digits, most_runs = 10L) {
       paste0(overview$nobs, if (nzchar(overview$omitted)) sprintf(" (%s)", overview$omitted))
     },
     Functions = toString(paste(names(overview$functions), overview$functions)),
-    Converged = paste0(
-      sprintf("%d of %d repetition(s)", overview$converged, count),
-      if (spent > 0L) sprintf("; %d more can be used as they are", spent)
-    ),
+    # cv.neuralnet() trains for a set number of steps, and does not aim to converge.
+    Converged = if (is.null(overview$cv)) {
+      also <- if (spent > 0L) sprintf("; %d more can be used as they are", spent) else ""
+      sprintf("%d of %d repetition(s)%s", overview$converged, nrow(overview$runs), also)
+    },
     Predicts = if (overview$usable > 1L) {
-      sprintf(if (overview$averages) "the mean of %d" else "by the first of %d", overview$usable)
+      way <- if (overview$averages) "the mean" else "by the first"
+      sprintf("%s of %d networks", way, overview$usable)
     }
   )
-  cat(paste0(format(paste0(names(facts), ":")), " ", facts, "\n"), "\n", sep = "")
-  print(utils::head(overview$runs, most_runs), digits = digits)
-  if (count > most_runs) cat("... and", count - most_runs, "more. See runs().\n")
+  cat(paste0(format(paste0(names(facts), ":")), " ", facts, "\n"), sep = "")
+}
+
+print_runs <- function(table, digits, most = 10L) {
+  cat("\n")
+  print(utils::head(table, most), digits = digits)
+  if (nrow(table) > most) cat("... and", nrow(table) - most, "more. See runs().\n")
 }
 
 # A model file holds its formula as text.

@@ -2,50 +2,29 @@
 \alias{summary.neuralnetc}
 \alias{print.neuralnetc}
 \alias{print.summary.neuralnetc}
-\alias{coef.neuralnetc}
-\alias{fitted.neuralnetc}
-\alias{residuals.neuralnetc}
-\alias{tidy.neuralnetc}
-\alias{glance.neuralnetc}
-\alias{augment.neuralnetc}
-\alias{tidy}
-\alias{glance}
-\alias{augment}
-\title{Summaries and tables of a fit}
+\title{Print and summarise a fit}
 \description{
-  The usual methods for a model. The generics \code{tidy}, \code{glance} and \code{augment} are
-  those of \pkg{generics}.
+  \code{print} shows the network's shape, how it was trained and how each repetition ended, or what
+  \code{\link{cv.neuralnet}} chose. \code{summary} adds one repetition's weights, and every candidate
+  of a cross-validation.
 }
 \usage{
 \method{print}{neuralnetc}(x, digits = 5L, ...)
 \method{summary}{neuralnetc}(object, rep = "best", ...)
-\method{coef}{neuralnetc}(object, rep = 1, ...)
-\method{fitted}{neuralnetc}(object, rep = 1, ...)
-\method{residuals}{neuralnetc}(object, rep = 1, ...)
-\method{tidy}{neuralnetc}(x, rep = 1, ...)
-\method{glance}{neuralnetc}(x, rep = 1, ...)
-\method{augment}{neuralnetc}(x, newdata = NULL, rep = 1, ...)
 }
 \arguments{
   \item{x, object}{a fit.}
-  \item{rep}{the number of a converged repetition, or \code{"best"}.}
   \item{digits}{the significant digits of the repetitions' figures.}
-  \item{newdata}{a data frame, or \code{NULL} for the training data.}
-  \item{...}{ignored.}
+  \item{rep}{the number of a usable repetition, or \code{"best"}. Note that \code{coef} and
+    \code{predict} use the first by default.}
+  \item{...}{not used; \code{summary} warns of them.}
 }
 \value{
-  \code{summary} holds the shape, the repetitions and one repetition's labelled weights.
-  \code{coef} gives a named vector, and \code{fitted} and \code{residuals} a column for each output.
-  \code{tidy} gives a row for each weight, \code{glance} one row, and \code{augment} the data with
-  \code{.fitted}, \code{.resid} and \code{.class} columns where they apply.
+  \code{summary} gives a list that includes the layers' \code{sizes}, the names of the
+  \code{functions}, the table of \code{runs}, and the labelled \code{weights} of repetition \code{rep}.
 }
+\seealso{\code{\link{coef.neuralnetc}}, \code{\link{runs}}}
 \examples{
 set.seed(1)
-fit <- neuralnet(case ~ parity + induced, infert, linear.output = FALSE)
-summary(fit)
-coef(fit)
-head(cbind(fitted(fit), residuals(fit)))
-tidy(fit)
-glance(fit)
-head(augment(fit))
+summary(neuralnet(case ~ parity + induced + spontaneous, infert, rep = 2, linear.output = FALSE))
 }

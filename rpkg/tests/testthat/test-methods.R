@@ -7,6 +7,7 @@ test_that("print is short, and summary adds the weights", {
   expect_match(printed, "2 of 2", all = FALSE)
   expect_output(print(summary(fit)), "Intercept")
   expect_identical(summary(fit)$runs$aic, fit$result.matrix["aic", ])
+  expect_output(print(summary(fit, rep = 2)), "those of rep = 2. coef.. and predict.. use rep = 1")
   failed <- suppressWarnings(ours(y ~ a, toy, stepmax = 2, rep = 50))
   expect_output(print(summary(failed)), "0 of 50.*stepmax.*40 more")
 })
