@@ -10,8 +10,8 @@ is_ours <- function(fit) {
   !is.null(attr(fit, "training"))
 }
 
-check_fit <- function(fit, name, class = "nn") {
-  if (!inherits(fit, class)) refuse("'%s' must be a network fitted by neuralnet().", name)
+check_fit <- function(fit, name) {
+  if (!inherits(fit, "nn")) refuse("'%s' must be a network fitted by neuralnet().", name)
 }
 
 # The fit, with everything in it made to agree with its `weights`.
