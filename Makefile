@@ -136,3 +136,9 @@ bench-peers: build .env/peers.done
 
 bench-models: build
 	$(RUN) python -m benchmarks.models $(if $(PROBEN1),--data $(PROBEN1)) $(ARGS)
+
+# ---- Rewrites the manual's tables and pictures of the papers' experiments. ----
+
+.PHONY: reproductions
+reproductions: build
+	$(RUN) python scripts/refresh-reproductions.py $(PROBEN1)
