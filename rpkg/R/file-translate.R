@@ -7,6 +7,7 @@ coding_trees <- function(fit) {
   if (!is.null(coding$trees)) {
     return(coding$trees)
   }
+  if (length(labels) == 0L) unsound("it has no predictors")
   if (is_plain(coding)) {
     return(plain_trees(labels))
   }
@@ -46,18 +47,26 @@ function_name <- function(code) {
 
 # Gives a tree for each of the variable's columns.
 variable_nodes <- function(variable, env) {
-  code <- variable$code
   is_users <- function(name) exists(name, env, mode = "function", inherits = FALSE)
-  if (any(vapply(setdiff(all.names(code), all.vars(code)), is_users, NA))) {
+  if (any(vapply(setdiff(all.names(variable$code), all.vars(variable$code)), is_users, NA))) {
     unsound("the predictor '%s' needs R code", variable$name)
   }
-  makers <- c("factor", "as.factor", "ordered", "as.character")
-  if (function_name(code) %in% makers && length(code) == 2L) code <- code[[2L]]
+  code <- if (variable$kind == "category") factor_source(variable$code) else variable$code
   if (function_name(code) == "poly") {
     return(polynomial_nodes(match.call(stats::poly, code), variable))
   }
   if (variable$width != 1L) unsound("the predictor '%s' has several columns", variable$name)
   list(code_node(code))
+}
+
+# A factor's levels are stored in order, so a call that only makes or orders them can go.
+factor_source <- function(code) {
+  name <- function_name(code)
+  if (!name %in% c("factor", "as.factor", "ordered", "as.ordered", "as.character", "relevel")) {
+    return(code)
+  }
+  call <- match.call(function(x, levels, ordered, ref, ...) NULL, code)
+  if (all(names(call)[-1L] %in% c("x", "levels", "ordered", "ref"))) factor_source(call$x) else code
 }
 
 code_node <- function(code) {
@@ -71,37 +80,68 @@ code_node <- function(code) {
     return(list(number = if (is.atomic(code)) as.double(code)))
   }
   name <- function_name(code)
-  if (name == "scale") {
-    return(scale_node(match.call(scale, code)))
+  arguments <- as.list(code)[-1L]
+  if (name %in% names(translations)) {
+    return(do.call(translations[[name]], arguments, quote = TRUE))
   }
-  if (name == "ifelse") code <- match.call(ifelse, code)
-  args <- unname(lapply(as.list(code)[-1L], code_node))
+  if (!is.null(names(arguments))) name <- paste(name, "with", toString(setdiff(names(code), "")))
+  args <- unname(lapply(arguments, code_node))
   if (name %in% c("(", "I", "+", "as.numeric", "as.double") && length(args) == 1L) {
     args[[1L]]
-  } else if (name %in% c("pmin", "pmax") && is.null(names(code))) {
+  } else if (name %in% c("pmin", "pmax")) {
     Reduce(function(a, b) call_node(name, a, b), args)
-  } else if (name == "log" && length(args) == 2L) {
-    logarithm_node(args[[1L]], args[[2L]])
-  } else if (any(names(code) == "na.rm")) {
-    call_node(paste(name, "with na.rm"), args[[1L]])
   } else {
     list(call = name, args = args)
   }
 }
 
-scale_node <- function(call) {
-  node <- code_node(call$x)
-  if (is.numeric(call$center)) node <- call_node("-", node, code_node(call$center))
-  if (is.numeric(call$scale)) node <- call_node("/", node, code_node(call$scale))
-  node
+# These take code, as the functions of their names take values.
+translations <- list(
+  ifelse = function(test, yes, no) {
+    call_node("ifelse", code_node(test), code_node(yes), code_node(no))
+  },
+  as.integer = function(x, ...) call_node("trunc", code_node(x)),
+  round = function(x, digits = NULL, ...) {
+    list(call = "round", args = lapply(c(list(x), digits), code_node))
+  },
+  scale = function(x, center = FALSE, scale = FALSE) {
+    node <- code_node(x)
+    if (is.numeric(center)) node <- call_node("-", node, code_node(center))
+    if (is.numeric(scale)) node <- call_node("/", node, code_node(scale))
+    node
+  },
+  log = function(x, base = NULL) {
+    node <- code_node(x)
+    if (is.null(base)) {
+      call_node("log", node)
+    } else if (is_number(base) && base %in% c(2, 10)) { # R has routines of their own for these
+      call_node(paste0("log", base), node)
+    } else {
+      call_node("/", call_node("log", node), call_node("log", code_node(base)))
+    }
+  },
+  is.na = function(x) missing_node(code_node(x)),
+  `%in%` = function(x, table) {
+    if (!is.atomic(table) || length(table) == 0L || anyNA(table)) {
+      return(call_node("%in%", code_node(x)))
+    }
+    tests <- lapply(as.vector(table), function(y) call_node("==", code_node(x), code_node(y)))
+    call_node("&", either_node(tests), call_node("!", missing_node(code_node(x))))
+  }
+)
+
+# The comparison makes this serve for labels too.
+missing_node <- function(node) {
+  call_node("is.na", call_node("==", node, node))
 }
 
-# R has routines of their own for the bases 2 and 10.
-logarithm_node <- function(value, base) {
-  if (isTRUE(base$number %in% c(2, 10))) {
-    return(call_node(paste0("log", base$number), value))
+# A balanced tree stays shallow however many tests there are.
+either_node <- function(tests) {
+  half <- seq_len(length(tests) %/% 2L)
+  if (length(half) == 0L) {
+    return(tests[[1L]])
   }
-  call_node("/", call_node("log", value), call_node("log", base))
+  call_node("|", either_node(tests[half]), either_node(tests[-half]))
 }
 
 # Orthogonal polynomials by their three-term recurrence, whose tree grows by half with each degree.

@@ -17,7 +17,8 @@ test_that("a loaded model has the same weights, predicts the same and saves the 
     y + z ~ a + b, group ~ a, hit ~ log(a) * group, y ~ scale(day) + I(-b^2 / max(a)) + log(a, 3),
     y ~ factor(count) + factor(b > 0) + hit,
     y ~ I(group == "mid") + ifelse(b > 0, a, pi) + log(a, 2),
-    y ~ poly(a, 4) * hit + poly(b, 2, raw = TRUE) + pmax(a, b, 1)
+    y ~ poly(a, 4) * hit + poly(b, 2, raw = TRUE) + pmax(a, b, 1),
+    y ~ relevel(group, "mid") + factor(count, levels = c(1e5, 4)) + round(digits = 1, x = a)
   )
   for (formula in formulas) {
     fit <- ours(
@@ -30,6 +31,16 @@ test_that("a loaded model has the same weights, predicts the same and saves the 
     expect_identical(runs(loaded), runs(fit))
     expect_identical(saved_text(loaded), saved_text(fit))
   }
+})
+
+test_that("tests of membership and for gaps treat a gap as the fit does", {
+  formula <- y ~ I(group %in% c("low", "high", "other")) + I(count %in% 4) + is.na(group) +
+    as.integer(3 * a) + log(base = 3, a)
+  fit <- untrained(formula, table)
+  new <- table[1:6, ]
+  new[1, c("group", "count")] <- NA
+  expect_false(anyNA(predict(fit, new)))
+  expect_bytes(predict(round_trip(fit), new), predict(fit, new))
 })
 
 test_that("classes, activations and unconverged repetitions are kept", {
