@@ -170,6 +170,12 @@ def test_numeric_predictors_are_one_matrix_unless_columns_are_asked_for(frame, t
     assert_close(serve(fit.to_onnx(inputs="columns"), frame)["outputs"], outputs)
 
 
+def test_columns_of_different_lengths_fail(untrained, frame):
+    model = untrained("y ~ a + b", frame).to_onnx(inputs="columns")
+    with pytest.raises(Exception, match="mismatched"):
+        serve(model, {"a": [1, 2, 3], "b": [1]})
+
+
 def test_columns_may_have_the_graphs_own_names(untrained, frame):
     frame = frame.rename(columns={"a": "outputs", "f": "label", "b": "Cast0"})
     fit = untrained("kind ~ outputs + label + Cast0", frame)

@@ -33,16 +33,32 @@ class Coder:
         }
 
     def inputs(self) -> Value:
-        """Give the matrix of coded inputs. A factor's neighbouring indicators are one block."""
-        blocks = []
-        for factor, trees in itertools.groupby(self._coding.inputs, _factor_of):
-            if factor is None:
-                blocks += [self._as_column(self._number(tree), tree) for tree in trees]
-            else:
-                codes = self._as_column(self._codes[factor], self._coding.factors[factor].value)
-                at = [self._positions[factor][t.level] for t in trees if isinstance(t, Level)]
-                blocks.append(FUNCTIONS["==", 2](codes, self._graph.value(at)))
-        return self._graph.apply("Concat", *blocks, axis=1)
+        """Give the matrix of coded inputs."""
+        groups = itertools.groupby(self._coding.inputs, self._block_key)
+        return self._graph.apply("Concat", *(self._block([*trees]) for _, trees in groups), axis=1)
+
+    def _block_key(self, tree: Tree) -> object:
+        """Neighbouring indicators of a factor are one block, and so are plain numeric columns.
+
+        A node for each would make onnxruntime's time to load a model quadratic in their number.
+        """
+        if isinstance(tree, Column) and self._coding.columns[tree.name] == "number":
+            return Column
+        return tree.factor if isinstance(tree, Level) else object()
+
+    def _block(self, trees: list[Any]) -> Value:
+        first = trees[0]
+        if self._block_key(first) is Column:
+            columns = self._graph.apply(
+                "SequenceConstruct", *(self._columns[t.name] for t in trees)
+            )
+            return columns("ConcatFromSequence", axis=1, new_axis=1).cast(np.float64)
+        if not isinstance(first, Level):
+            return self._as_column(self._number(first), first)
+        name = first.factor
+        codes = self._as_column(self._codes[name], self._coding.factors[name].value)
+        positions = [self._positions[name][tree.level] for tree in trees]
+        return FUNCTIONS["==", 2](codes, self._graph.value(positions))
 
     def _as_column(self, value: Value, tree: Tree) -> Value:
         if not any(isinstance(node, Column) for node in nodes([tree])):
@@ -120,10 +136,6 @@ class Coder:
         choices = matches, column.is_missing(), column.is_missing()("Not")
         flags = self._graph.apply("Concat", *choices, axis=1).cast(np.float32)
         return flags("ArgMax", axis=1, keepdims=0)
-
-
-def _factor_of(tree: Tree) -> str | None:
-    return tree.factor if isinstance(tree, Level) else None
 
 
 def _level_number(level: str) -> float:
