@@ -1,5 +1,5 @@
 /* How a run can end. */
-#include "../support/base.h"
+#include "base.h"
 
 static const nn_outcome_traits outcomes[] = {
     [NN_RUNNING] = {.name = "running"},
