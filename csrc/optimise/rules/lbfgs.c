@@ -196,7 +196,7 @@ NN_ALWAYS_INLINE nn_outcome search(nn_rule_state *state, const nn_settings *sett
   } else {
     return NN_BRACKETED;
   }
-  NN_EACH_WEIGHT (i, state) {
+  for (size_t i = 0; i < count; i++) {
     state->weights[i] = own->origin[i];
     state->gradient[i] = own->origin_gradient[i]; /* for the slope in the trace */
     state->move[i] = own->length * own->direction[i];
