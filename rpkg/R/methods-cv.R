@@ -24,6 +24,7 @@ size_labels <- function(sizes) {
 }
 
 plot.cv.neuralnet <- function(x, ..., type = "cv") {
+  if (missing(type) && "rep" %in% argument_names(...)) type <- "network"
   if (check_choice(type, "type", c("cv", "network", "trace")) != "cv") {
     return(plot.neuralnetc(x, ..., type = type))
   }

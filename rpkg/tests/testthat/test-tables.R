@@ -87,3 +87,13 @@ test_that("update() changes the formula and the arguments, in its caller's frame
   expect_identical(update(two, ~ . + I(a^2))$model.list$response, c("y", "b"))
   expect_false(is_ours(update(neuralnet(y ~ a, rows), hidden = units)))
 })
+
+test_that("a cross-validated fit's tables are its mean's, and it can be updated and drawn", {
+  fit <- withr::with_seed(1, cv.neuralnet(y ~ a + b, toy, hidden = 1, rep = 2))
+  expect_identical(c(fitted(fit)), c(predict(fit, toy)))
+  expect_error(confint(fit), "rep = 1")
+  expect_false(anyNA(confint(fit, rep = 2)))
+  expect_false(is.null(update(fit, . ~ a)$cv))
+  withr::local_pdf(NULL)
+  expect_silent(plot(fit, rep = 1))
+})
