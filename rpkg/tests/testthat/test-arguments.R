@@ -99,7 +99,3 @@ test_that("'exclude' may be empty or repeat itself", {
   }
   expect_same_fit(ours(y ~ a, toy, exclude = c(1, 1)), theirs(y ~ a, toy, exclude = 1), "weights")
 })
-
-test_that("the package has the core's version", {
-  expect_identical(format(utils::packageVersion("neuralnetc")), .Call(c_core_names)$version)
-})

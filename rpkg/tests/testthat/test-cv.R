@@ -18,7 +18,7 @@ test_that("raw data give a good model, which predicts the mean of its repetition
 test_that("the head follows the response, and arguments override the recipe", {
   head_of <- function(...) summary(quick(...))$functions[c("output", "error")]
   expect_identical(head_of(y ~ a, toy), c(output = "linear", error = "sse"))
-  expect_identical(head_of(hit ~ a, toy), c(output = "logistic", error = "ce"))
+  expect_identical(head_of(b > 0 ~ b, toy), c(output = "logistic", error = "ce"))
   expect_identical(head_of(Species ~ ., iris), c(output = "softmax", error = "ce"))
   expect_identical(head_of(hit ~ a, toy, linear.output = TRUE), c(output = "linear", error = "sse"))
   fit <- quick(y ~ a, toy, algorithm = "rprop-", stepmax = 7, control = list(trace_rows = 5))
