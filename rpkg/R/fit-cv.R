@@ -8,9 +8,7 @@ cv.neuralnet <- function(formula, data, hidden = NULL, decay = NULL, folds = NUL
   }
   design <- read_design(args, parent.frame())
   fit <- data_fit(design, args, match.call())
-  recipe <- .Call(
-    c_default_recipe, fit$covariate, as_doubles(fit$response), attr(fit, "training")$case_weights
-  )
+  recipe <- default_recipe(fit)
   sizes <- candidate_sizes(hidden %||% recipe$hidden, args$exclude)
   recipe[c("hidden", "rep")] <- list(sizes[[1L]], rep %||% recipe$rep)
   apply_recipe(recipe, args)
@@ -20,13 +18,25 @@ cv.neuralnet <- function(formula, data, hidden = NULL, decay = NULL, folds = NUL
   plan$sizes <- sizes
   plan$decays <- if (!is.null(decay)) check_numbers(decay, "decay")
   if (identical(plan$decays, double())) refuse("'decay' is empty. Use NULL for the default path.")
-  fit$cv <- search_models(fit, plan, thread_count(args$threads))
+  train_ensemble(with_best_candidate(fit, plan, args$threads), args)
+}
 
+default_recipe <- function(fit) {
+  weights <- attr(fit, "training")$case_weights
+  .Call(c_default_recipe, fit$covariate, as_doubles(fit$response), weights)
+}
+
+with_best_candidate <- function(fit, plan, threads) {
+  fit$cv <- search_models(fit, plan, thread_count(threads))
   training <- attr(fit, "training")
   training$shape$hidden <- training$lifesign$hidden <- fit$cv$table$hidden[[fit$cv$best]]
   training$settings$decay <- fit$cv$table$decay[fit$cv$best]
-  training$default_rep <- "mean"
-  train_fit(structure(fit, training = training), NULL, args$threads, args$future)
+  structure(fit, training = training)
+}
+
+train_ensemble <- function(fit, args) {
+  attr(fit, "training")$default_rep <- "mean"
+  train_fit(fit, args$startweights, args$threads, args$future)
 }
 
 # Matches its arguments as neuralnet() does, and gives the frame.

@@ -1,7 +1,7 @@
 # The arguments that say what to train on.
 
 # Gives build_design()'s result, with the `formula` and the data as `given`.
-read_design <- function(args, caller) {
+read_design <- function(args, caller, keep_levels = FALSE) {
   given <- list(
     given = check_data(if (is_given("data", args)) args$data),
     formula = check_formula(if (is_given("formula", args)) args$formula, caller)
@@ -9,7 +9,7 @@ read_design <- function(args, caller) {
   weights <- row_argument("weights", args, given)
   if (!is.null(weights) && !is_numeric(weights)) refuse("'weights' must be numeric.")
   subset <- row_argument("subset", args, given)
-  c(given, build_design(given$formula, given$given, subset, args$na.action, weights))
+  c(given, build_design(given$formula, given$given, subset, args$na.action, weights, keep_levels))
 }
 
 # The beginning of a fit, with a place for each of neuralnet's first elements.

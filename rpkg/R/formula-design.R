@@ -2,7 +2,8 @@
 
 # Gives `response` and `predictors`, and for the rows in use their `data`, `weights` and numbers
 # (`rows`). `na.action` records those left out. As in lm(), variables are computed on all rows.
-build_design <- function(formula, data, subset = NULL, na.action = NULL, weights = NULL) {
+build_design <- function(formula, data, subset = NULL, na.action = NULL, weights = NULL,
+                         keep_levels = FALSE) {
   if (!is.null(weights) && (!is.atomic(weights) || length(weights) != nrow(data))) {
     refuse("'weights' must have a number for each of the %d rows of 'data'.", nrow(data))
   }
@@ -23,7 +24,7 @@ build_design <- function(formula, data, subset = NULL, na.action = NULL, weights
   if (!is.null(weights)) design$weights <- design$values[[length(values)]]
   design$values <- NULL
   design$response <- build_response(response, design$data, design$rows)
-  design$predictors <- build_predictors(predictors, design$data, design$rows)
+  design$predictors <- build_predictors(predictors, design$data, design$rows, keep_levels)
   design
 }
 

@@ -54,7 +54,7 @@ read_variables <- function(codes, is_call, data, env) {
   list(values, coding)
 }
 
-build_predictors <- function(predictors, data, rows) {
+build_predictors <- function(predictors, data, rows, keep_levels) {
   values <- predictors$values
   coding <- predictors$coding
   if (is.null(coding)) {
@@ -63,7 +63,7 @@ build_predictors <- function(predictors, data, rows) {
     matrix <- as.double(unlist(values, use.names = FALSE))
     dim(matrix) <- c(nrow(data), length(labels))
   } else {
-    coding$variables <- Map(with_levels, coding$variables, values, list(rows))
+    coding$variables <- Map(with_levels, coding$variables, values, list(rows), keep_levels)
     terms <- split(
       match(unlist(predictors$terms), names(values)),
       rep.int(seq_along(predictors$terms), lengths(predictors$terms))

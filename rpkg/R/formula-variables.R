@@ -74,8 +74,9 @@ describe_variable <- function(code, name, value, data, env) {
   variable
 }
 
-# A category has the levels that the rows in use have.
-with_levels <- function(variable, value, rows) {
+# A category has the levels that the rows in use have. With `keep_levels`, a factor is taken as it
+# is declared, since the rows are a resample, and others will have the remaining levels.
+with_levels <- function(variable, value, rows, keep_levels) {
   if (variable$kind != "category") {
     return(variable)
   }
@@ -83,7 +84,10 @@ with_levels <- function(variable, value, rows) {
   if (NCOL(value) > 1L) refuse("The predictor '%s' is a matrix of text.", name)
   check_no_missing(as.character(value), name, rows)
   value <- clean_column(value, name)
-  variable$levels <- if (is.factor(value)) {
+  is_declared <- keep_levels && is.factor(value)
+  variable$levels <- if (is_declared) {
+    setdiff(levels(value), NA)
+  } else if (is.factor(value)) {
     levels(droplevels(value))
   } else {
     sort(as_text(unique(value)), method = "radix")
@@ -91,7 +95,7 @@ with_levels <- function(variable, value, rows) {
   if (length(variable$levels) < 2L) {
     refuse("The predictor '%s' has only one level. Leave it out.", name)
   }
-  if (is.name(variable$code)) check_predictor_levels(value, variable$levels, name)
+  if (is.name(variable$code) && !is_declared) check_predictor_levels(value, variable$levels, name)
   variable
 }
 

@@ -3,9 +3,14 @@
   # Loading neuralnet registers its methods over ours.
   setHook(packageEvent("neuralnet", "onLoad"), function(...) serve_plain_fits())
   setHook(packageEvent("neuralnet", "attach"), function(...) tell_if_masked())
-  # parsnip takes a second to load, so the engine waits for it.
-  setHook(packageEvent("parsnip", "onLoad"), function(...) register_engine())
-  if (isNamespaceLoaded("parsnip")) register_engine()
+  # These take a second to load, so our models wait for them.
+  once_loaded("parsnip", register_engine)
+  once_loaded("mlr3", register_learners)
+}
+
+once_loaded <- function(package, register) {
+  setHook(packageEvent(package, "onLoad"), function(...) register())
+  if (isNamespaceLoaded(package)) register()
 }
 
 .onUnload <- function(libpath) {

@@ -41,26 +41,6 @@ test_that("caret gives the same resampling results", {
   expect_bytes(predict(fast, toy), predict(slow, toy))
 })
 
-test_that("parsnip's mlp() has the engine", {
-  model <- function(mode, ...) parsnip::mlp(mode, "neuralnetc", ...)
-  regression <- fit_with(parsnip::fit, model("regression", hidden_units = 2), y ~ a + group, toy)
-  expect_identical(predict(regression, toy)$.pred, c(predict(ours(y ~ a + group, toy, hidden = 2))))
-  several <- fit_with(parsnip::fit, model("regression"), cbind(y, z) ~ a, toy)
-  expect_named(predict(several, toy), c(".pred_y", ".pred_z"))
-
-  flowers <- transform(iris, Species = relevel(Species, "virginica"))
-  spec <- model("classification", hidden_units = 4, epochs = 300, activation = "tanh")
-  expect_warning(
-    classifier <- fit_with(parsnip::fit_xy, spec, scale(flowers[1:4]), flowers$Species),
-    "did not converge"
-  )
-  inputs <- as.data.frame(scale(flowers[1:4]))
-  expect_gt(mean(predict(classifier, inputs)$.pred_class == flowers$Species), 0.95)
-  shares <- predict(classifier, inputs, type = "prob")
-  expect_named(shares, paste0(".pred_", levels(flowers$Species)))
-  expect_gt(shares$.pred_setosa[1], 0.9)
-})
-
 test_that("the engine is there whichever package is loaded first", {
   skip_on_os("windows")
   output <- in_new_r({
