@@ -2,8 +2,8 @@
 
 caret_model <- function() {
   list(
-    label = "Averaged Neural Networks", library = "neuralnetc",
-    type = c("Regression", "Classification"),
+    label = "Averaged Neural Networks", type = c("Regression", "Classification"),
+    library = NULL, # caret would attach it. These functions load the package wherever they go.
     parameters = data.frame(
       parameter = c("size", "layers", "decay"), class = "numeric",
       label = c("Units in a Hidden Layer", "Hidden Layers", "Weight Decay")

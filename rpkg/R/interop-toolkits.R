@@ -6,50 +6,47 @@ toolkit_fit <- function(formula, data, weights, settings) {
   settings <- settings[!vapply(settings, is.null, NA)]
   args <- do.call(neuralnet_frame, c(list(formula, data, weights = weights), settings))
   design <- read_design(args, baseenv(), keep_levels = TRUE)
-  shown <- as.call(c(
-    quote(neuralnet),
-    formula = call("~", formula[[2L]], formula[[3L]]), data = quote(data), settings
-  ))
-  fit <- data_fit(design, args, shown)
-  apply_recipe(toolkit_recipe(fit, args), args)
-  check_rates(args)
-  if (!check_flag(args$linear.output, "linear.output") && is.null(args$output.act.fct)) {
-    # The outputs would otherwise get the recipe's ReLU.
-    has_classes <- !is.null(attr(fit, "classes"))
-    args$output.act.fct <- if (has_classes) "softmax" else settings$act.fct %||% "logistic"
-  }
+  fit <- data_fit(design, args, call = NULL)
+  choose_outputs(args, has_classes = !is.null(attr(fit, "classes")))
+  recipe <- c(default_recipe(fit), threads = 1) # the toolkit spreads its fits over the cores
+  rates <- intersect(c("learningrate", "learningrate.limit", "learningrate.factor"), names(settings))
+  if (length(rates)) recipe$algorithm <- "irprop+"
+  apply_recipe(recipe, args)
+  check_rates(rates, unwrapped(args$algorithm))
   fit <- specify_fit(fit, args)
-  if (!any(vapply(c("decay", "validation", "startweights"), is_given, NA, args))) {
+  if (!any(c("decay", "validation", "startweights") %in% names(settings))) {
     plan <- c(read_folds(NULL), list(sizes = list(attr(fit, "training")$shape$hidden)))
     fit <- with_best_candidate(fit, plan, args$threads)
   }
   train_ensemble(fit, args)
 }
 
-rate_arguments <- c("learningrate", "learningrate.limit", "learningrate.factor")
-
-toolkit_recipe <- function(fit, args) {
-  recipe <- default_recipe(fit)
-  recipe$threads <- 1 # the toolkit spreads its fits over the cores
-  if (any(vapply(rate_arguments, is_given, NA, args))) recipe$algorithm <- "irprop+"
-  # The mode chooses the outputs, so a regression stays one on a resample that has only 0 and 1.
-  if (is.null(attr(fit, "classes"))) recipe[c("output.act.fct", "err.fct")] <- NULL
-  recipe
+# The recipe would go by the values, but a regression stays one on a resample of only 0 and 1.
+choose_outputs <- function(args, has_classes) {
+  is_linear <- check_flag(args$linear.output, "linear.output")
+  if (!is_given("linear.output", args)) is_linear <- !has_classes
+  args$output.act.fct <- args$output.act.fct %||% if (is_linear) {
+    "linear"
+  } else if (!has_classes) {
+    args$act.fct
+  } else if (is_given("err.fct", args) && !identical(args$err.fct, "ce")) {
+    "logistic"
+  } else {
+    "softmax"
+  }
 }
 
 # neuralnet() lets these pass, as neuralnet does, but tuning one would search in vain.
-check_rates <- function(args) {
-  algorithm <- unwrapped(args$algorithm)
-  for (name in if (is_string(algorithm)) ignored_by_neuralnet(algorithm)) {
-    if (is_given(name, args)) {
-      refuse("'%s' has no effect with \"%s\". Leave it out, or use \"irprop+\".", name, algorithm)
-    }
+check_rates <- function(rates, algorithm) {
+  for (name in intersect(rates, if (is_string(algorithm)) ignored_by_neuralnet(algorithm))) {
+    refuse("'%s' has no effect with \"%s\". Leave it out, or use \"irprop+\".", name, algorithm)
   }
 }
 
 # For a toolkit that hands over the predictors and the response apart.
 toolkit_fit_xy <- function(x, y, weights, settings) {
   data <- plain_table(x)
+  if (length(data) == 0L) refuse("There are no predictors.")
   response <- make.unique(c(names(data), ".outcome"))[length(data) + 1L]
   data[[response]] <- y
   toolkit_fit(stats::reformulate(".", response, env = baseenv()), data, weights, settings)

@@ -22,12 +22,13 @@ test_that("the learners pass mlr3's own checks", {
 test_that("the parameters and case weights reach the network", {
   task <- mlr3::as_task_regr(tied, target = "y")
   task$set_col_roles("w", "weights_learner")
-  learner <- mlr3::lrn("regr.neuralnetc", hidden = c(3, 2), decay = 1, rep = 2)
+  learner <- mlr3::lrn("regr.neuralnetc", hidden = c(3, 2), decay = 1, act.fct = "tanh")
   fit_with(learner$train, task)
   expect_equal(summary(learner$model)$sizes, c(1, 3, 2, 1))
   expect_equal(learner$predict(task)$response, rep(0.75, 20), tolerance = 0.01)
   learner$use_weights <- "ignore"
   expect_equal(fit_with(learner$train, task)$predict(task)$response, rep(0.5, 20), tolerance = 0.01)
+  expect_error(learner$train(task$select(character())), "no predictors")
 })
 
 test_that("mlr3 takes awkward data", {

@@ -51,6 +51,7 @@ test_that("the mode chooses the outputs", {
   expect_identical(
     output("classification", group ~ a, linear.output = FALSE), c(output = "softmax", error = "ce")
   )
+  expect_identical(output("classification", group ~ a, err.fct = "sse")[[1]], "logistic")
   several <- fit_mlp(mlp("regression", penalty = 1), cbind(y, z) ~ a, toy)
   expect_named(predict(several, toy), c(".pred_y", ".pred_z"))
 })
