@@ -12,7 +12,6 @@ const nn_settings nn_default_arguments = {.threshold = 0.01,
 static bool is_positive(double x) { return x > 0 && isfinite(x); }
 static bool at_least_0(const double *x) { return *x >= 0; }
 static bool at_least_1(const double *x) { return *x >= 1; }
-static bool are_numbers(const double *x) { return isfinite(x[0]) && !isnan(x[1]); }
 static bool finite_from_0(const double *x) { return *x >= 0 && isfinite(*x); }
 static bool is_flag(const double *x) { return nn_is_whole(*x, 0, 1); }
 static bool is_trace_kind(const double *x) { return nn_is_whole(*x, 0, NN_TRACE_WEIGHTS); }
@@ -20,27 +19,31 @@ static bool is_rate(const double *x) { return isnan(*x) || is_positive(*x); }
 static bool are_limits(const double *x) { return finite_from_0(x) && x[1] > 0 && x[0] <= x[1]; }
 static bool are_factors(const double *x) { return is_positive(x[0]) && is_positive(x[1]); }
 
+static bool are_numbers(const double *x) { return !isnan(x[0]) && !isnan(x[1]); }
+static bool are_from_0(const double *x) { return finite_from_0(x) && finite_from_0(x + 1); }
+
 typedef struct {
   const char *name;
   size_t offset, count;
   bool (*is_valid)(const double *values);
   const char *requirement;
-  unsigned needs; /* of nn_rule.takes; 0 where every rule takes it */
+  unsigned needs;                                /* of nn_rule.takes; 0 where every rule takes it */
+  bool (*suits_neuralnet)(const double *values); /* where its algorithms accept more; or NULL */
 } argument;
 
 #define AT(member) offsetof(nn_settings, member)
 
 static const argument arguments[] = {
-    {"threshold", AT(threshold), 1, at_least_0, "a number of at least 0", 0},
-    {"stepmax", AT(stepmax), 1, at_least_1, "a number of at least 1", 0},
+    {"threshold", AT(threshold), 1, at_least_0, "a number of at least 0", 0, NULL},
+    {"stepmax", AT(stepmax), 1, at_least_1, "a number of at least 1", 0, NULL},
     {"learningrate.limit", AT(rate_min), 2, are_limits,
-     "two numbers with 0 <= min <= max and max above 0", NN_TAKES_LIMITS_AND_FACTORS},
+     "two numbers with 0 <= min <= max and max above 0", NN_TAKES_LIMITS_AND_FACTORS, are_numbers},
     {"learningrate.factor", AT(factor_minus), 2, are_factors,
-     "two positive numbers, minus and plus", NN_TAKES_LIMITS_AND_FACTORS},
-    {"learningrate", AT(learningrate), 1, is_rate, "a positive number", NN_TAKES_RATE},
-    {"decay", AT(decay), 1, finite_from_0, "a finite number of at least 0", 0},
-    {"scale", AT(scale), 1, is_flag, "true or false", 0},
-    {"trace", AT(trace), 1, is_trace_kind, "true, false or \"weights\"", 0},
+     "two positive numbers, minus and plus", NN_TAKES_LIMITS_AND_FACTORS, are_from_0},
+    {"learningrate", AT(learningrate), 1, is_rate, "a positive number", NN_TAKES_RATE, NULL},
+    {"decay", AT(decay), 1, finite_from_0, "a finite number of at least 0", 0, NULL},
+    {"scale", AT(scale), 1, is_flag, "true or false", 0, NULL},
+    {"trace", AT(trace), 1, is_trace_kind, "true, false or \"weights\"", 0, NULL},
 };
 
 static nn_status refuse(const argument *wrong, nn_message *message) {
@@ -72,9 +75,8 @@ nn_status nn_settings_check(const nn_settings *settings, nn_message *message) {
   for (const argument *a = arguments; a < arguments + NN_COUNT(arguments); a++) {
     const double *values = (const double *)((const char *)settings + a->offset);
     bool is_taken = (rule->takes & a->needs) == a->needs;
-    /* neuralnet applies each limit in its own direction, so that any two will do there. */
-    bool is_lax = rule->in_neuralnet && a->is_valid == are_limits;
-    if (is_taken && !(is_lax ? are_numbers : a->is_valid)(values)) return refuse(a, message);
+    bool is_lax = rule->in_neuralnet && a->suits_neuralnet;
+    if (is_taken && !(is_lax ? a->suits_neuralnet : a->is_valid)(values)) return refuse(a, message);
     /* neuralnet's algorithms pass over what they do not read, as they do there. */
     if (!is_taken && !rule->in_neuralnet && !is_default(a, values)) {
       return nn_fail(message, NN_INVALID,

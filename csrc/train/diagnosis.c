@@ -96,9 +96,11 @@ static nn_status judge_model(nn_trainer *trainer, const double *weights, nn_caus
   bool is_saturated = false;
   nn_status status = find_saturation(trainer->whole, weights, &is_saturated, message);
   if (is_saturated) {
+    /* A decay makes a constant on purpose where the data hold no signal. */
+    bool is_stuck = unexplained > CONSTANT_ABOVE && trainer->settings.decay == 0;
     *cause = inputs_are_unscaled(trainer)    ? NN_SATURATED_BY_INPUTS
              : response_is_unscaled(trainer) ? NN_SATURATED_BY_RESPONSE
-             : unexplained > CONSTANT_ABOVE  ? NN_SATURATED
+             : is_stuck                      ? NN_SATURATED
                                              : NN_NO_CAUSE;
   }
   if (*cause == NN_SATURATED && has_plain_rate(trainer)) *cause = NN_RATE_TOO_HIGH;

@@ -118,3 +118,12 @@ def test_a_constant_response_is_named(frame):
 def test_only_a_search_has_a_curve(xor):
     with pytest.raises(ValueError, match="cv_neuralnet"):
         neuralnet("y ~ .", xor, 3, seed=42).plot_cv()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("seed", range(4))
+def test_data_without_a_signal_gives_the_mean_and_no_warning(seed):
+    random = np.random.default_rng(seed)
+    noise = pd.DataFrame({"a": random.normal(size=60), "y": random.normal(size=60)})
+    fit = cv_neuralnet("y ~ a", noise, hidden=3, decay=[30], seed=seed)
+    assert np.allclose(fit.predict(noise), noise.y.mean(), atol=0.02)

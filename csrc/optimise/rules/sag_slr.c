@@ -28,6 +28,8 @@ static double coming_rate(const nn_rule_state *state, const nn_settings *setting
 /* Whether the pivot's rate lies beyond a limit for every gradient within the bound. */
 static bool is_clamped(const nn_rule_state *state, const nn_settings *settings, const double *bound,
                        size_t pivot) {
+  /* What follows needs rates that cannot be negative, and limits in their usual order. */
+  if (settings->rate_min < 0 || settings->rate_min > settings->rate_max) return false;
   double sum = DELTA, size = DELTA, doubt = 0;
   for (size_t i = 0; i < state->count; i++) {
     double rate = i == pivot ? 0 : coming_rate(state, settings, i);

@@ -101,6 +101,22 @@ test_that("odd values that neuralnet takes give its bytes", {
   for (arguments in odd) expect_silent(do.call(expect_parity, c(list(y ~ a + b, toy), arguments)))
 })
 
+test_that("odd limits and factors give neuralnet's bytes under each rule that reads them", {
+  odd <- list(
+    list(learningrate.limit = c(-Inf, 1)), list(learningrate.limit = c(-0.01, 0.1)),
+    list(learningrate.limit = c(0.02, 0.01)), list(learningrate.factor = c(0, 1.2))
+  )
+  for (algorithm in c("rprop+", "rprop-", "sag", "slr")) {
+    for (arguments in odd) {
+      call <- c(list(y ~ a + b, toy, algorithm = algorithm, stepmax = 200), arguments)
+      # Few of these converge, so ask for the lowest gradient that the run passes.
+      trace <- training_trace(suppressWarnings(do.call(ours, c(call, trace = TRUE))))
+      call$threshold <- min(trace$reached.threshold)
+      expect_same_fit(suppressWarnings(do.call(ours, call)), do.call(theirs, call))
+    }
+  }
+})
+
 test_that("values that neuralnet drops give its bytes, and a warning", {
   expect_dropped <- function(pattern, ...) {
     expect_warning(fit <- ours(y ~ a + b, toy, hidden = 2, ...), pattern)
