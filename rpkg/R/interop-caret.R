@@ -20,12 +20,11 @@ caret_grid <- function(x, y, len = 3, search = "grid") {
   if (search == "random") {
     return(data.frame(
       size = sample(8:32, len, TRUE), layers = sample(2L, len, TRUE),
-      decay = 10^stats::runif(len, -1, 1.25)
+      decay = 10^stats::runif(len, -0.5, 1.5)
     ))
   }
   # With a decay, the size matters little, so the whole grid goes to the decay.
-  reach <- (len - 1) / 2
-  powers <- seq(-min(reach, 3), min(reach, 1.5), length.out = 2 * len - 1)
+  powers <- seq(max(1 - len / 2, -3), min(len / 2, 1.5), length.out = 2 * len - 1)
   data.frame(size = 16, layers = 2, decay = signif(10^powers, 3L))
 }
 

@@ -6,7 +6,7 @@ small <- data.frame(size = 4, layers = 1, decay = 0.1)
 test_that("the default grid and a random search give good models on raw data", {
   control <- caret::trainControl("cv", number = 3, classProbs = TRUE)
   flowers <- expect_no_warning(train(Species ~ ., iris, control = control))
-  expect_identical(sort(flowers$results$decay), c(0.1, 0.316, 1, 3.16, 10))
+  expect_identical(sort(flowers$results$decay), c(0.316, 1, 3.16, 10, 31.6))
   expect_gt(max(flowers$results$Accuracy), 0.94)
   control <- caret::trainControl("cv", number = 3, search = "random")
   ozone <- train(Ozone ~ ., na.omit(airquality), control = control)
