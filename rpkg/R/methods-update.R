@@ -5,7 +5,7 @@ update.nn <- function(object, formula., ..., evaluate = TRUE) { # nolint: object
   }
   call <- object$call
   if (is.null(call) || is.null(object$covariate)) {
-    refuse("update() needs the call that made the fit, which a model file lacks.")
+    refuse("update() needs the fit's call, which a model file or a toolkit's fit lacks.")
   }
   # By now the name in the call may stand for neuralnet's own function.
   trainer <- if (is.null(object[["cv"]])) "neuralnet" else "cv.neuralnet"

@@ -8,7 +8,8 @@
   returns or fails, \code{use_backend} until it is switched off. They hold for this R process and
   its forks; call \code{use_backend()} in any other worker.
 
-  \pkg{parsnip} needs neither: use \code{parsnip::mlp(engine = "neuralnetc")}.
+  This package's own models for \link[=parsnip_fit]{parsnip}, \link[=caret_model]{caret} and
+  \link[=mlr_learners_neuralnetc]{mlr3} need neither.
 }
 \usage{
 with_backend(expr)
