@@ -171,7 +171,7 @@ def test_dates_cross(frame, assert_files_cross, r):
     days = np.arange(60) - 30
     nn = r(
         """set.seed(7)
-        frame$day <- as.Date(days)
+        frame$day <- .Date(days)
         neuralnetc::neuralnet(y ~ a + day, frame, threshold = 1)""",
         frame=frame,
         days=days,

@@ -50,7 +50,8 @@ test_that("a refusal draws no random numbers", {
 
 test_that("options are listed, passed on, and refused by name", {
   listed <- algorithms()
-  expect_contains(listed$algorithm, c("rprop+", "backprop", "arcprop", "grprop-eq3", "shocking"))
+  some <- c("rprop+", "backprop", "arcprop", "grprop-eq3", "shocking")
+  expect_identical(intersect(some, listed$algorithm), some)
   expect_identical(with(listed, default[algorithm == "grprop" & option == "delta"]), list(1e-6))
   expect_error(neuralnet(y ~ a, toy, control = list(delta = 1)), "delta")
   expect_error(neuralnet(y ~ a, toy, algorithm = "grprop", control = list(pivot = "x")), "pivot")

@@ -32,9 +32,9 @@ test_that("an activation and its slope share their work, if that is safe", {
   expect_identical(sum(fused(function(x) x * tanh(log1p(exp(x)))) == "exp"), 1L)
   expect_identical(sum(fused(function(x) (exp(x) - exp(-x)) / (exp(x) + exp(-x))) == "exp"), 2L)
   gain <- 2
-  expect_contains(fused(function(x) sin(gain * x)), "fun")
+  expect_true("fun" %in% fused(function(x) sin(gain * x)))
   exp <- function(x) 2^x
-  expect_contains(fused(function(x) exp(x)), "fun")
+  expect_true("fun" %in% fused(function(x) exp(x)))
 })
 
 test_that("a closure is called once a layer, on whole matrices", {

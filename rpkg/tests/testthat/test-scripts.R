@@ -61,6 +61,7 @@ test_that("iml's FeatureImp leaves neuralnet() ours", {
 })
 
 test_that("plotmo draws the model that it draws under neuralnet", {
+  skip_if_not_installed("plotmo")
   withr::local_pdf(NULL)
   drawn <- function(trainer) {
     fit <- withr::with_seed(1, do.call(trainer, list(y ~ a + b, toy, rep = 3)))
