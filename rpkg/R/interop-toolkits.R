@@ -9,7 +9,7 @@ toolkit_fit <- function(formula, data, weights, settings) {
   fit <- data_fit(design, args, call = NULL)
   choose_outputs(args, has_classes = !is.null(attr(fit, "classes")))
   recipe <- c(default_recipe(fit), threads = 1) # the toolkit spreads its fits over the cores
-  rates <- intersect(c("learningrate", "learningrate.limit", "learningrate.factor"), names(settings))
+  rates <- grep("^learningrate", names(settings), value = TRUE)
   if (length(rates)) recipe$algorithm <- "irprop+"
   apply_recipe(recipe, args)
   check_rates(rates, unwrapped(args$algorithm))

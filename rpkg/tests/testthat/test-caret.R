@@ -24,8 +24,9 @@ test_that("the grid and other arguments reach the network", {
 })
 
 test_that("caret's case weights count, whatever their sum", {
+  grid <- data.frame(size = 16, layers = 2, decay = 1)
   cars <- function(weights) {
-    predict(train(mtcars[-1], mtcars$mpg, weights = weights, tuneLength = 1), mtcars)
+    predict(train(mtcars[-1], mtcars$mpg, weights = weights, tuneGrid = grid), mtcars)
   }
   weights <- ifelse(mtcars$cyl == 8, 64, 1)
   expect_identical(cars(weights / 1024), cars(weights))
@@ -58,5 +59,5 @@ test_that("a saved model trains and predicts in a process that has not loaded th
   }
   environment(use) <- baseenv()
   parallel::clusterCall(worker, eval, call(".libPaths", .libPaths()))
-  expect_identical(parallel::clusterCall(worker, use, fit)[[1]], withr::with_preserve_seed(use(fit)))
+  expect_identical(parallel::clusterCall(worker, use, fit)[[1]], fit_with(use, fit))
 })

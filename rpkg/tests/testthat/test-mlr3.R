@@ -41,3 +41,16 @@ test_that("mlr3 takes awkward data", {
   expect_awkward_shares(rbind(learner$predict(task, 41:42)$prob, NA))
   expect_identical(learner$predict_newdata(awkward$new[2, -1])$response, awkward$classes[2])
 })
+
+test_that("the learners wait for mlr3, and are there whichever package is loaded first", {
+  skip_on_os("windows")
+  output <- in_new_r({
+    cat(any(c("mlr3", "R6", "parsnip", "caret") %in% loadedNamespaces()), "")
+    cat(mlr3::mlr_learners$has("regr.neuralnetc"), "")
+    unloadNamespace("neuralnetc")
+    mlr3::mlr_learners$remove("regr.neuralnetc")
+    library(neuralnetc)
+    cat(mlr3::mlr_learners$has("regr.neuralnetc"), "\n")
+  })
+  expect_identical(output, "FALSE TRUE TRUE ")
+})
