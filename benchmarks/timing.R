@@ -24,17 +24,38 @@ timed <- function(work, calls) {
   list(seconds = as.double(Sys.time() - started, units = "secs") / calls, value = value)
 }
 
-timed_fit <- function(package, arguments, seed, calls) {
+# The lowest mean time of `calls` calls.
+quickest <- function(work, calls, tries) {
+  min(replicate(tries, {
+    started <- Sys.time()
+    for (i in seq_len(calls)) work()
+    as.double(Sys.time() - started, units = "secs") / calls
+  }))
+}
+
+fitter <- function(package, arguments, seed) {
   arguments$formula <- stats::as.formula(arguments$formula)
-  fit <- function() {
+  function() {
     set.seed(seed)
-    do.call(trainers[[package]], arguments)
+    suppressWarnings(do.call(trainers[[package]], arguments))
   }
-  suppressWarnings(timed(fit, calls))
+}
+
+predictor <- function(fit, newdata, ...) {
+  function() stats::predict(fit, newdata, ...)
+}
+
+timed_fit <- function(package, arguments, seed, calls) {
+  timed(fitter(package, arguments, seed), calls)
 }
 
 timed_prediction <- function(fit, newdata, calls) {
-  timed(function() stats::predict(fit, newdata), calls)
+  timed(predictor(fit, newdata), calls)
+}
+
+timed_cross_validation <- function(data) {
+  set.seed(1)
+  timed(function() neuralnetc::cv.neuralnet(y ~ ., data), 1)$seconds
 }
 
 timed_intervals <- function(package, arguments) {
