@@ -16,12 +16,22 @@ from . import workloads
 from .around import run_around
 from .columns import run_columns
 from .contest import r
+from .features import run_features
 from .fits import SCENARIOS, compare_with_defaults, run_new_rules, run_scenario
 from .intervals import run_intervals
 from .rivals import run_peers
 from .scaling import run_scaling
 
-SECTIONS = (*SCENARIOS, "new-rules", "shapes", "around", "intervals", "scaling", "columns")
+SECTIONS = (
+    *SCENARIOS,
+    "new-rules",
+    "shapes",
+    "around",
+    "features",
+    "intervals",
+    "scaling",
+    "columns",
+)
 NEED_THE_DEFAULTS = {"rprop+", "tanh", "ce", "new-rules", "peers"}
 
 
@@ -89,6 +99,8 @@ def main() -> None:
         run_peers(standard, defaults)
     if "around" in sections:
         run_around()
+    if "features" in sections:
+        run_features()
     if "intervals" in sections:
         run_intervals()
     if "scaling" in sections:

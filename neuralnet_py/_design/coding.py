@@ -60,6 +60,7 @@ class Coding:
         positions = match_columns(data, self._sources)
         if self._is_plain and data.holds_numbers:
             return data.matrix.astype(np.float64, copy=False)  # type: ignore[no-any-return]
+        data.gather(positions)
         columns = {
             name: _conform(name, data.read(position), kind)
             for (name, kind), position in zip(self.columns.items(), positions, strict=True)

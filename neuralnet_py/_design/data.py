@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -19,6 +19,9 @@ Flags = NDArray[np.bool_]
 SECONDS_A_DAY = 86400
 
 _FEW_CELLS = 1000
+# pandas takes as long to give one column as to copy about this many numbers.
+_SHORT_COLUMN = 10_000
+_FEWEST_GATHERED = 3
 _PLAIN_NUMBERS = {float, int, bool, np.float64, np.int64}
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "empty"}
 
@@ -50,6 +53,7 @@ class Data:
         self.frame, self.matrix = _frame_or_matrix(argument, data)
         self.rows, self.width = (self.frame if self.matrix is None else self.matrix).shape
         self._prefix = prefix
+        self._gathered: dict[int, NDArray[Any]] = {}
 
     @property
     def holds_numbers(self) -> bool:
@@ -92,8 +96,22 @@ class Data:
             )
         return [positions[name] for name in wanted]
 
+    def gather(self, positions: Sequence[int]) -> None:
+        """Take a frame's short numeric columns out together, since they are about to be read."""
+        if self.frame is None or self.rows > _SHORT_COLUMN or len(positions) < _FEWEST_GATHERED:
+            return
+        types, groups = self.frame.dtypes.tolist(), defaultdict(list)
+        for position in sorted(positions):
+            if isinstance(types[position], np.dtype) and types[position].kind in "fiub":
+                groups[types[position]].append(position)
+        for group in groups.values():
+            if len(group) >= _FEWEST_GATHERED:
+                self._gathered.update(zip(group, _matrix_of(self.frame, group).T, strict=True))
+
     def read(self, position: int) -> Values:
-        if self.is_sparse:
+        if position in self._gathered:
+            column = self._gathered.pop(position)
+        elif self.is_sparse:
             column = self.matrix[:, [position]].toarray()[:, 0]
         elif self.matrix is not None:
             column = self.matrix[:, position]
@@ -113,6 +131,14 @@ class Data:
 def is_frame(data: object) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(data, pandas.DataFrame)
+
+
+def _matrix_of(frame: Any, ascending: Sequence[int]) -> Any:
+    """Copy nothing where the columns lie side by side already."""
+    if len(ascending) < frame.shape[1]:
+        run = slice(ascending[0], ascending[-1] + 1)
+        frame = frame.iloc[:, run if run.stop - run.start == len(ascending) else ascending]
+    return frame.to_numpy()
 
 
 def few_numbers(data: Any, wanted: Collection[str]) -> Floats | None:

@@ -92,7 +92,7 @@ def from_formula(
         raise TypeError("'data' needs named columns. For arrays, use train(X, y).")
     try:
         responses, terms, names = expand(formula, compiler.data.names)
-        compiler.data.locate([name.name for name in names])
+        compiler.data.gather(compiler.data.locate([name.name for name in names]))
         for copied in {syntax for _, syntax in responses}.intersection(itertools.chain(*terms)):
             warn(
                 f"The response {deparse(copied)} is among the predictors too, so the network can "
@@ -108,6 +108,8 @@ def from_arrays(
 ) -> tuple[Inputs, Targets]:
     left, right = _with_rows(Data("X", X)), _with_rows(Data("y", y, prefix="y"))
     check_paired(left, right)
+    for data in left, right:
+        data.gather(range(data.width))
     terms: list[Term] = [] if left.holds_numbers else [(Name(name),) for name in left.names]
     responses = [(name, Name(name)) for name in right.names]
     return _design(
@@ -128,8 +130,9 @@ def _design(
     omits = choice("na_action", na_action, ("fail", "omit")) == "omit"
     outputs = [_Output(name or deparse(part), part, _variable(y, part)) for name, part in responses]
     variables = {v: _variable(x, v) for v in dict.fromkeys(itertools.chain(*terms))}
-    for variable in variables.values():
-        check_rowwise(x.evaluator, variable)
+    for syntax, variable in variables.items():
+        if not isinstance(syntax, Name):
+            check_rowwise(x.evaluator, variable)
     weights = read_weights(x.data, sample_weight)
     if omits:
         gaps = np.zeros(x.data.rows, bool) if terms else matrix_gaps(x.data)
@@ -174,7 +177,8 @@ def _with_rows(data: Data) -> Data:
 
 def _variable(compiler: Compiler, syntax: Syntax) -> Variable:
     variable = compiler.compile(syntax)
-    if next(columns_read(variable.trees), None) is None:
+    is_column = isinstance(syntax, Name) and syntax.name in compiler.data
+    if not is_column and next(columns_read(variable.trees), None) is None:
         raise ValueError(
             f"'formula' has the constant {deparse(syntax)} as a term. Put arithmetic inside I()."
         )
@@ -184,6 +188,9 @@ def _variable(compiler: Compiler, syntax: Syntax) -> Variable:
 def _coding(
     compiler: Compiler, terms: Sequence[Term], variables: Mapping[Syntax, Variable]
 ) -> Coding:
+    plain = [s.name for s, v in variables.items() if isinstance(s, Name) and v.kind == "number"]
+    if len(plain) == sum(map(len, terms)) == len(terms):  # by far the commonest
+        return Coding.plain(plain)
     for syntax, variable in variables.items():
         if variable.kind == "category":
             compiler.factors[deparse(syntax)] = _factor(compiler, syntax, variable)
