@@ -511,6 +511,12 @@ typedef struct {
   double decay, loss, standard_error;
 } nn_candidate;
 
+/* A value so far from the others that scaling leaves them all alike. */
+typedef struct {
+  size_t column; /* among the inputs and then the targets */
+  double value;  /* NaN if there is none */
+} nn_outlier;
+
 /* What it points to belongs to the search. */
 typedef struct {
   const nn_candidate *candidates;
@@ -519,6 +525,7 @@ typedef struct {
   double constant_loss, linear_loss; /* of a constant, and of no hidden layer */
   size_t fold_count;
   const int32_t *fold_of_row;
+  nn_outlier outlier;
 } nn_search_result;
 
 typedef struct nn_search nn_search;

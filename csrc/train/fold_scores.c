@@ -1,5 +1,7 @@
 #include "fold_scores.h"
 
+#include "../support/table.h"
+
 static const double LEAST_PROBABILITY = 1e-15;
 
 const char *nn_measure_name(const nn_problem *problem) {
@@ -35,20 +37,30 @@ static double log_loss(double target, double output, bool is_softmax) {
   return loss - (1 - target) * log(nn_max(LEAST_PROBABILITY, 1 - output));
 }
 
-nn_fold_score nn_score_fold(const nn_trainer *fold, const double *means, const double *outputs) {
+/* A lone target's is in the data's units. */
+static double miss_of(const nn_trainer *fold, size_t row, double target, double output) {
+  const nn_standardiser *units = &fold->scaling.targets;
+  const nn_problem *held_out = &fold->validation->problem;
+  if (!units->spreads || nn_output_count(held_out->layout) > 1) return output - target;
+  if (units->spreads[0] > 0) return units->spreads[0] * (output - target);
+  /* Training saw a constant, so standard units have lost the held-out values. */
+  return units->centres[0] - nn_table_at(held_out->targets, held_out->targets.view->rows[row], 0);
+}
+
+nn_fold_score nn_score_fold(const nn_trainer *fold, const bool *is_stray, const double *means,
+                            const double *outputs) {
   const nn_trainer *held_out = fold->validation;
   const nn_problem *problem = &held_out->problem;
   const size_t rows = problem->rows, columns = nn_output_count(problem->layout);
   const bool is_ce = problem->loss.kind == NN_CE, is_softmax = problem->output.kind == NN_SOFTMAX;
-  const double *spreads = fold->scaling.targets.spreads;
-  const double unit = spreads && columns == 1 ? spreads[0] : 1;
   nn_fold_score score = {0};
   for (size_t i = 0; i < rows; i++) {
-    if (is_ce && has_unseen_class(held_out, means, i)) continue;
+    if (is_stray[i] || (is_ce && has_unseen_class(held_out, means, i))) continue;
     double loss = 0;
     for (size_t j = 0; j < columns; j++) {
       double target = held_out->targets[i + j * rows];
-      double output = outputs ? outputs[i + j * rows] : means[j], miss = unit * (output - target);
+      double output = outputs ? outputs[i + j * rows] : means[j];
+      double miss = miss_of(fold, i, target, output);
       loss += is_ce ? log_loss(target, output, is_softmax) : miss * miss / (double)columns;
     }
     score.loss += nn_case_weight(problem, i) * loss;

@@ -5,6 +5,7 @@
 
 #include "../support/table.h"
 #include "fold_scores.h"
+#include "outliers.h"
 
 static const double DEFAULT_DECAYS[] = {30,   10,   3,     1,     0.3,    0.1,
                                         0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001};
@@ -164,6 +165,7 @@ static nn_status run_search(nn_search *search, const nn_problem *problem, nn_set
   nn_search_result *result = &search->result;
   *result = (nn_search_result){
       .candidates = candidates, .measure = nn_measure_name(problem), .fold_of_row = fold_of_row};
+  result->outlier = settings.scale ? nn_find_outlier(problem) : (nn_outlier){0, NAN};
 
   const size_t rows = count_weighted_rows(problem, &mean_weight);
   for (size_t i = 0; i < decay_count; i++) {

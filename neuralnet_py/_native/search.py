@@ -40,6 +40,8 @@ def search(
 ) -> dict[str, Any]:
     """Give the fields of a `Search`, with `layout`, a position in `layouts`, for `hidden`.
 
+    `outlier` is a position among the inputs and then the outputs, and its value or NaN.
+
     `folds` is each row's fold, their number, or NaN for the default.
     """
     core, _alive = problem.to_core()
@@ -64,6 +66,7 @@ def search(
         for name in ("layout", "decay", "loss", "standard_error")
     }
     return fields | {
+        "outlier": (result.outlier.column, result.outlier.value),
         "best": result.best,
         "measure": text(result.measure),
         "constant_loss": result.constant_loss,

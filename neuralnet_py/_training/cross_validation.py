@@ -13,6 +13,7 @@ from .._model.search import Search
 from .._native.random import Seed, generator
 from .._native.search import default_recipe, search
 from .._support import arguments
+from .._support.warnings import warn
 from .execution import Execution
 from .fit import Fit
 from .pipeline import CodedData, fit_network, prepare
@@ -78,6 +79,13 @@ def cv_neuralnet(
     )
     plan = layouts, decays, _folds(coded, folds), random.standard_normal(1)[0]
     found = search(problems[0], *plan, threads)
+    column, outlier = found.pop("outlier")
+    if not math.isnan(outlier):
+        name = [*coded.coding.names, *coded.response_coding.names][column]
+        warn(
+            f"{name!r} has values, such as {outlier:g}, so extreme that scaling leaves its others "
+            "nearly alike. Correct them or, if the column is skewed, take its log."
+        )
     tried = found.pop("layout")
     result = Search(tuple(layouts[at].sizes[1:-1] for at in tried), **found)
     chosen.hidden, chosen.decay = result.hidden[result.best], result.decay[result.best]
@@ -89,6 +97,8 @@ def _over(recipe: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     given = {name: value for name, value in options.items() if value is not None}
     if given.keys() & {"linear_output", "output_act_fct"}:
         del recipe["output_act_fct"], recipe["err_fct"]
+    elif recipe["output_act_fct"] == "softmax" and given.get("err_fct", "ce") != "ce":
+        recipe["output_act_fct"] = "logistic"
     control = recipe["control"] | arguments.mapping("control", given.get("control"))
     return recipe | given | {"control": control}
 

@@ -54,6 +54,9 @@ apply_recipe <- function(recipe, args) {
   if (is_given("output.act.fct", args) || is_given("linear.output", args)) {
     recipe[c("output.act.fct", "err.fct")] <- NULL
   }
+  if (identical(recipe$output.act.fct, "softmax") && is_given("err.fct", args)) {
+    if (!identical(args$err.fct, "ce")) recipe$output.act.fct <- "logistic"
+  }
   recipe$scale <- TRUE
   for (name in names(recipe)) {
     if (!is_given(name, args)) args[[name]] <- recipe[[name]]
@@ -86,6 +89,16 @@ search_models <- function(fit, plan, threads) {
   found <- with_trainer(training_job(fit), function(trainer) {
     .Call(c_trainer_search, trainer, c(plan, seed = stats::rnorm(1L)), threads)
   })
+  if (!is.nan(found$outlier[2L])) {
+    warn(
+      paste(
+        "'%s' has values, such as %g, so extreme that scaling leaves its others nearly alike.",
+        "Correct them or, if the column is skewed, take its log."
+      ),
+      c(fit$model.list$variables, fit$model.list$response)[found$outlier[1L]], found$outlier[2L]
+    )
+  }
+  found$outlier <- NULL
   columns <- found$table
   found$table <- list2DF(list(
     hidden = plan$sizes[columns[1L, ]], decay = columns[2L, ], loss = columns[3L, ],

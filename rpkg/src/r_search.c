@@ -27,11 +27,14 @@ SEXP default_recipe(SEXP inputs, SEXP targets, SEXP case_weights) {
 
 /* Rows, sizes and folds count from 1. */
 static SEXP list_result(nn_search_result result, size_t rows) {
-  const char *fields[] = {"table",         "measure",     "fold",  "best",
-                          "constant.loss", "linear.loss", "folds", ""};
+  const char *fields[] = {"table",       "measure", "fold",    "best", "constant.loss",
+                          "linear.loss", "folds",   "outlier", ""};
   double numbers[] = {(double)result.best + 1, result.constant_loss, result.linear_loss,
-                      (double)result.fold_count};
+                      (double)result.fold_count, 0};
   SEXP list = PROTECT(list_of_numbers(fields, 3, numbers));
+  SET_VECTOR_ELT(
+      list, 7,
+      copy_doubles((double[]){(double)result.outlier.column + 1, result.outlier.value}, 2));
   SEXP table = SET_VECTOR_ELT(list, 0, Rf_allocMatrix(REALSXP, 4, (int)result.candidate_count));
   double *cell = REAL(table);
   for (size_t i = 0; i < result.candidate_count; i++) {

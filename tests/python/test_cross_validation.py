@@ -5,7 +5,7 @@ from sklearn.datasets import load_wine
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from neuralnet_py import cv_neuralnet, neuralnet
+from neuralnet_py import FitWarning, cv_neuralnet, neuralnet
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -127,3 +127,33 @@ def test_data_without_a_signal_gives_the_mean_and_no_warning(seed):
     noise = pd.DataFrame({"a": random.normal(size=60), "y": random.normal(size=60)})
     fit = cv_neuralnet("y ~ a", noise, hidden=3, decay=[30], seed=seed)
     assert np.allclose(fit.predict(noise), noise.y.mean(), atol=0.02)
+
+
+def test_a_stray_value_in_one_row_does_not_decide_the_search(curve):
+    curve["noise"] = np.random.default_rng(1).normal(size=len(curve))
+    clean = cv_neuralnet("price ~ .", curve, rep=2, seed=1)
+    dirty = curve.assign(noise=[99999, *curve.noise[1:]])
+    with pytest.warns(FitWarning, match="'noise' has values, such as 99999,"):
+        fit = cv_neuralnet("price ~ .", dirty, rep=2, seed=1)
+    assert fit.cv.loss[fit.cv.best] < clean.cv.constant_loss / 2
+    assert np.std(fit.predict(curve)[:, 0] - curve.price) < clean.cv.constant_loss / 3
+
+
+def test_a_skewed_response_is_named_and_its_log_passes(curve):
+    curve["cost"] = np.exp((curve["size"] / 1e6) ** 8 * 25)
+    with pytest.warns(FitWarning) as caught:
+        cv_neuralnet("cost ~ size", curve, **SMALL)
+    assert "'cost' has values" in str(caught[0].message)
+    cv_neuralnet("log(cost) ~ size", curve, **SMALL | {"hidden": 8})
+
+
+def test_a_fold_that_trains_on_a_constant_still_counts_its_misses(curve):
+    claims, folds = np.r_[60, np.zeros(119)], np.arange(120) % 2
+    fit = cv_neuralnet("claims ~ size", curve.assign(claims=claims), 0, folds=folds, seed=1)
+    assert fit.cv.constant_loss == pytest.approx(np.sqrt((60**2 + 60 * 1**2) / 120))
+
+
+def test_classes_get_logistic_outputs_under_another_error(curve):
+    curve["kind"] = np.where(curve.year > 2005, "new", "old")
+    fit = cv_neuralnet("kind ~ year", curve, err_fct="sse", **SMALL | {"hidden": 8})
+    assert (fit.network.output_act_fct, fit.cv.measure) == ("logistic", "RMSE")

@@ -94,3 +94,14 @@ test_that("bad arguments are refused by name", {
   expect_error(cv.neuralnet(y ~ a, toy, hidden = list(1, 2), exclude = 1), "'exclude'")
   expect_error(cv.neuralnet(y ~ a), "'data'")
 })
+
+test_that("a stray value is named, and does not decide the search", {
+  flowers <- cbind(iris[1:4], code = c(99999, sin(1:149)))
+  expect_warning(fit <- tuned(Petal.Width ~ ., flowers, rep = 2), "'code' has values, such as 99999")
+  expect_lt(fit$cv$table$loss[fit$cv$best], fit$cv$constant.loss / 3)
+})
+
+test_that("classes get logistic outputs under another error", {
+  fit <- tuned(Species ~ ., iris, hidden = 8, decay = 0.1, rep = 1, err.fct = "sse")
+  expect_identical(summary(fit)$functions[["output"]], "logistic")
+})

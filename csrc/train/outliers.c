@@ -1,0 +1,75 @@
+#include "outliers.h"
+
+#include <stdlib.h>
+
+#include "../support/table.h"
+
+/* A stray row has an input this many times as large as any that training saw. */
+static const double STRAY_ABOVE = 30;
+/* A standard deviation, over the range of the middle 80% of the values. The normal's is 0.4. */
+static const double INFLATED_ABOVE = 4;
+enum { FEWEST_ROWS = 10, STRAYS_ONE_IN = 10, SAMPLE = 256 };
+
+const bool *nn_flag_stray_rows(const nn_trainer *fold, nn_arena *arena) {
+  const nn_problem *training = &fold->problem, *held_out = &fold->validation->problem;
+  const size_t columns = training->layout->sizes[0];
+  bool *is_stray = nn_arena_take(arena, held_out->rows, sizeof *is_stray);
+  double *row = nn_arena_matrix(arena, columns, 1), *largest = nn_arena_matrix(arena, columns, 1);
+  if (arena->failed) return NULL;
+  if (training->rows < FEWEST_ROWS) return is_stray;
+  for (size_t i = 0; i < training->rows; i++) {
+    nn_table_copy(training->inputs, i, 1, columns, row, 1);
+    for (size_t j = 0; j < columns; j++) largest[j] = nn_max(fabs(row[j]), largest[j]);
+  }
+  size_t strays = 0;
+  for (size_t i = 0; i < held_out->rows; i++) {
+    nn_table_copy(held_out->inputs, i, 1, columns, row, 1);
+    for (size_t j = 0; j < columns; j++) {
+      is_stray[i] |= largest[j] > 0 && fabs(row[j]) > STRAY_ABOVE * largest[j];
+    }
+    strays += is_stray[i];
+  }
+  /* Many are a group that differs, which the fold is there to judge. */
+  if (strays > 1 + held_out->rows / STRAYS_ONE_IN) {
+    memset(is_stray, 0, held_out->rows * sizeof *is_stray);
+  }
+  return is_stray;
+}
+
+static int ascending(const void *a, const void *b) {
+  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Gives the most extreme value if the column's spread is inflated, and otherwise NaN. */
+static double outlier_in(const nn_problem *problem, nn_table table, size_t column) {
+  double sample[SAMPLE];
+  size_t count = 0;
+  for (size_t i = 0; i < problem->rows; i += problem->rows / SAMPLE + 1) {
+    if (nn_case_weight(problem, i) > 0) sample[count++] = nn_table_at(table, i, column);
+  }
+  if (count < FEWEST_ROWS) return NAN;
+  qsort(sample, count, sizeof *sample, ascending);
+  const double median = sample[count / 2];
+  const double range = sample[count - 1 - count / 10] - sample[count / 10];
+  if (range == 0) return NAN; /* rare events, or a rare level */
+  double extreme = median, squares = 0, weight = 0;
+  for (size_t i = 0; i < problem->rows; i++) {
+    const double value = nn_table_at(table, i, column), distance = (value - median) / range;
+    if (nn_case_weight(problem, i) == 0) continue;
+    squares += nn_case_weight(problem, i) * distance * distance;
+    weight += nn_case_weight(problem, i);
+    if (fabs(value - median) > fabs(extreme - median)) extreme = value;
+  }
+  return sqrt(squares / weight) > INFLATED_ABOVE ? extreme : NAN;
+}
+
+nn_outlier nn_find_outlier(const nn_problem *problem) {
+  const size_t inputs = problem->layout->sizes[0];
+  const size_t columns = inputs + nn_output_count(problem->layout);
+  for (size_t j = problem->inputs.row_starts ? inputs : 0; j < columns; j++) {
+    double value = j < inputs ? outlier_in(problem, problem->inputs, j)
+                              : outlier_in(problem, problem->targets, j - inputs);
+    if (!isnan(value)) return (nn_outlier){j, value};
+  }
+  return (nn_outlier){0, NAN};
+}
