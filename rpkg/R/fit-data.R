@@ -24,7 +24,7 @@ data_fit <- function(design, args, call) {
   attr(fit, "classes") <- design$response$classes
   attr(fit, "training") <- c(
     # The formula goes without its environment, which saveRDS() would keep.
-    list(formula = as.call(as.list(design$formula))),
+    list(formula = `attributes<-`(design$formula, NULL)),
     if (!is.null(design$weights)) list(weighted = TRUE, case_weights = as.double(design$weights)),
     validation_rows(row_argument("validation", args, design), design)
   )
@@ -34,7 +34,7 @@ data_fit <- function(design, args, call) {
 # As in lm(), an argument that concerns the rows may use the columns of the data.
 row_argument <- function(name, frame, design) {
   code <- eval(call("substitute", as.name(name)), frame)
-  if (!any(all.vars(code) %in% names(design$given))) {
+  if (!is.language(code) || !any(all.vars(code) %in% names(design$given))) {
     return(frame[[name]])
   }
   tryCatch(eval(code, design$given, environment(design$formula)), error = function(error) {
@@ -64,8 +64,8 @@ check_data <- function(data) {
   if (!(is.list(data) || is.matrix(data) || isS4(data) || is.object(data))) {
     refuse("'data' must be a data frame, a list of columns or a matrix.")
   }
-  data <- as.data.frame(data)
-  if (nrow(data) == 0L) refuse("'data' has no rows.")
+  if (!identical(class(data), "data.frame")) data <- as.data.frame(data)
+  if (.row_names_info(data, 2L) == 0L) refuse("'data' has no rows.")
   data
 }
 

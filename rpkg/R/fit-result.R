@@ -77,8 +77,9 @@ weight_matrices <- function(weights, layout) {
 
 result_matrix <- function(runs, likelihood, weight_names) {
   rows <- c("error", "reached.threshold", "steps", if (likelihood) c("aic", "bic"))
-  figures <- do.call(rbind, lapply(rows, reported, runs = runs))
-  matrix <- rbind(figures, vapply(runs, `[[`, numeric(length(weight_names)), "weights"))
+  matrix <- vapply(runs, FUN.VALUE = double(length(rows) + length(weight_names)), function(run) {
+    c(vapply(rows, function(row) run$report[[row]] %||% NA, 0, USE.NAMES = FALSE), run$weights)
+  })
   dimnames(matrix) <- list(c(rows, weight_names), NULL)
   matrix
 }

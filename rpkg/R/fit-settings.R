@@ -105,6 +105,6 @@ thread_count <- function(threads) {
   if (!is.null(threads)) {
     return(check_count(threads, "threads"))
   }
-  is_limited <- !tolower(Sys.getenv("_R_CHECK_LIMIT_CORES_")) %in% c("", "false")
-  min(.Call(c_default_threads), if (is_limited) 2)
+  limit <- Sys.getenv("_R_CHECK_LIMIT_CORES_")
+  min(.Call(c_default_threads), if (nzchar(limit) && tolower(limit) != "false") 2)
 }

@@ -70,13 +70,17 @@ evaluation_job <- function(job, shape) {
 
 # Gives the runs back, with the starts that their draws became.
 load_runs <- function(trainer, runs) {
-  Map(runs, .Call(c_trainer_load, trainer, runs), f = function(run, start) {
-    list(start = if (isTRUE(run$is_drawn)) start else run$start)
-  })
+  starts <- .Call(c_trainer_load, trainer, runs)
+  for (i in seq_along(runs)) {
+    runs[[i]] <- list(start = if (isTRUE(runs[[i]]$is_drawn)) starts[[i]] else runs[[i]]$start)
+  }
+  runs
 }
 
 collect_runs <- function(trainer, loaded) {
-  Map(c, .Call(c_trainer_runs, trainer), loaded)
+  runs <- .Call(c_trainer_runs, trainer)
+  for (i in seq_along(runs)) runs[[i]] <- c(runs[[i]], loaded[[i]])
+  runs
 }
 
 train_runs <- function(trainer, runs, threads) {

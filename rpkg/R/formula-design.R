@@ -7,10 +7,13 @@ build_design <- function(formula, data, subset = NULL, na.action = NULL, weights
   if (!is.null(weights) && (!is.atomic(weights) || length(weights) != nrow(data))) {
     refuse("'weights' must have a number for each of the %d rows of 'data'.", nrow(data))
   }
-  table <- as_frame(`names<-`(unclass(data), symbol_text(names(data))), c(NA, -nrow(data)))
+  row_names <- c(NA, -.row_names_info(data, 2L))
+  table <- as_frame(`names<-`(unclass(data), symbol_text(names(data))), row_names)
   predictors <- with_plain_numbers(read_predictors(formula, table))
   response <- read_response(formula[[2L]], table, environment(formula))
-  check_unique_columns(table, c(all.vars(formula[[2L]]), predictors$sources), formula)
+  if (anyDuplicated.default(names(table))) {
+    check_unique_columns(table, c(all.vars(formula[[2L]]), predictors$sources), formula)
+  }
   for (name in names(response$values)[names(response$values) %in% names(predictors$values)]) {
     warn("The response '%s' is among the predictors too, so the network can copy it.", name)
   }
@@ -31,9 +34,6 @@ build_design <- function(formula, data, subset = NULL, na.action = NULL, weights
 # neuralnet takes the first of several columns that the formula names.
 check_unique_columns <- function(data, used, formula) {
   names <- names(data)
-  if (!anyDuplicated(names)) {
-    return()
-  }
   later <- which(duplicated(names) & names %in% used)
   is_same <- mapply(identical, .subset(data, later), .subset(data, names[later]))
   repeated <- unique(names[later[!as.logical(is_same)]])

@@ -26,11 +26,13 @@ read_predictors <- function(formula, data) {
     }
     sources <- intersect(unlist(Map(names_read, codes, sources)), names(data))
   }
-  data <- source_columns(data, sources)
-  predictors <- list(terms = expanded$terms, sources = sources, values = as.list(data))
-  if (!any(is_call, lengths(expanded$terms) > 1L) && all(vapply(data, is_plain_number, NA))) {
+  positions <- match_text(sources, names(data))
+  values <- `names<-`(.subset(data, positions), sources)
+  predictors <- list(terms = expanded$terms, sources = sources, values = values)
+  if (!any(is_call, lengths(expanded$terms) > 1L) && all(vapply(values, is_plain_number, NA))) {
     return(predictors)
   }
+  data <- source_columns(data, sources, positions)
   predictors[c("values", "coding")] <- read_variables(codes, is_call, data, environment(formula))
   predictors
 }
@@ -60,8 +62,9 @@ build_predictors <- function(predictors, data, rows, keep_levels) {
   if (is.null(coding)) {
     labels <- predictors$sources
     coding <- list(sources = labels)
-    matrix <- as.double(unlist(values, use.names = FALSE))
-    dim(matrix) <- c(nrow(data), length(labels))
+    # vapply() copies whole columns, where unlist() goes element by element.
+    matrix <- vapply(values, as.double, double(length(rows)), USE.NAMES = FALSE)
+    dim(matrix) <- c(length(rows), length(labels))
   } else {
     coding$variables <- Map(with_levels, coding$variables, values, list(rows), keep_levels)
     terms <- split(

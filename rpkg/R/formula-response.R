@@ -5,16 +5,19 @@ read_response <- function(side, data, env) {
   parts <- response_parts(side)
   names <- vapply(parts, variable_name, "")
   if (is.call(side)) {
-    used <- which(names(data) %in% all.vars(side))
     columns <- unclass(data)
-    columns[used] <- Map(bare_column, columns[used], names(data)[used])
+    for (j in which(names(data) %in% all.vars(side))) {
+      if (is.object(columns[[j]])) columns[[j]] <- bare_column(columns[[j]], names(data)[j])
+    }
     data <- as_frame(columns, .row_names_info(data, 0L))
   }
-  values <- Map(evaluate_variable, parts, names, MoreArgs = list(data, env, "data"))
-  list(
-    values = stats::setNames(values, names), is_column = is.name(parts[[1L]]),
-    labels = vapply(parts, deparse1, "", backtick = TRUE, control = NULL)
-  )
+  values <- `names<-`(parts, names)
+  labels <- names
+  for (i in seq_along(parts)) {
+    values[[i]] <- evaluate_variable(parts[[i]], names[i], data, env, "data")
+    labels[i] <- deparse1(parts[[i]], backtick = TRUE, control = NULL)
+  }
+  list(values = values, is_column = is.name(parts[[1L]]), labels = labels)
 }
 
 build_response <- function(response, data, rows) {
@@ -28,13 +31,14 @@ build_response <- function(response, data, rows) {
     }
     return(class_response(values[[1L]], names, response$is_column, rows))
   }
-  if (any(lengths(values) != nrow(data))) {
+  if (any(lengths(values) != length(rows))) {
     expand <- function(names) unlist(Map(matrix_column_names, values, names), use.names = FALSE)
     labels <- expand(labels)
     names <- expand(names)
   }
-  matrix <- unlist(Map(bare_numbers, values, names[seq_along(values)]), use.names = FALSE)
-  dim(matrix) <- c(nrow(data), length(names))
+  for (i in seq_along(values)) values[[i]] <- bare_numbers(values[[i]], names[i])
+  matrix <- unlist(values, use.names = FALSE)
+  dim(matrix) <- c(length(rows), length(names))
   check_finite(matrix, names, rows)
   dimnames(matrix) <- list(response_row_names(data), names)
   list(matrix = matrix, labels = labels)
@@ -42,7 +46,7 @@ build_response <- function(response, data, rows) {
 
 # neuralnet's come from model.frame(), which from R 4.6 leaves exactly two automatic ones out.
 response_row_names <- function(data) {
-  if (nrow(data) != 2L) {
+  if (.row_names_info(data, 2L) != 2L) {
     return(row.names(data))
   }
   stub <- structure(list(y = 1:2), row.names = .row_names_info(data, 0L), class = "data.frame")

@@ -3,7 +3,7 @@
 # `values` are the formula's variables on all rows. Gives those `values` and the `data` on the rows
 # in use, the `rows`' numbers, and what `na.action` recorded.
 select_rows <- function(values, data, subset, na.action) {
-  rows <- seq_len(nrow(data))
+  rows <- seq_len(.row_names_info(data, 2L))
   if (!is.null(subset)) {
     rows <- subset_rows(subset, data)
     data <- data[rows, , drop = FALSE]
@@ -50,9 +50,9 @@ subset_rows <- function(subset, data) {
 
 # Leaving rows out would not help here.
 check_not_all_missing <- function(values) {
-  for (j in which(vapply(values, anyNA, NA))) {
+  for (j in seq_along(values)) {
     value <- values[[j]]
-    if (NROW(value) == 1L || !all(is.na(value))) next
+    if (!anyNA(value[1L]) || length(value) == 0L || NROW(value) == 1L || !all(is.na(value))) next
     if (is.double(value) && all(is.nan(value))) {
       refuse(
         "'%s' is NaN in every row, as a constant column is after scale(). Leave it out.",

@@ -16,14 +16,14 @@ predictor_terms <- function(side, columns, response_columns) {
     ranks <- match(unlist(terms), seen)
     terms <- unname(split(seen[ranks[order(owners, ranks)]], owners))
   }
-  names <- unique(unlist(terms))
+  names <- unique.default(as.character(unlist(terms)))
   if (!all(nzchar(names) & !is.na(names))) refuse("'data' has a column with no name.")
   unknown <- seen[!seen %in% c(names, columns, names(expanded$calls))]
   if (length(unknown)) warn("'data' has no column %s to leave out.", quoted(unknown))
   # As in neuralnet, log(a) is the column of that name if there is one, as in a model frame.
   calls <- match(names, names(expanded$calls))
   is_call <- !is.na(calls) & !names %in% columns
-  codes <- stats::setNames(lapply(names, as.name), names)
+  codes <- `names<-`(lapply(names, as.name), names)
   codes[is_call] <- expanded$calls[calls[is_call]]
   list(terms = terms, codes = codes)
 }
@@ -45,8 +45,8 @@ summands <- function(code, signs) {
 expand_sum <- function(code, dot) {
   sum <- summands(code, c("+", "-"))
   if (all(sum$is_added) && all(vapply(sum$parts, is.name, NA))) { # by far the commonest
-    names <- unique(unlist(lapply(sum$parts, named_variables, dot)))
-    return(list(terms = as.list(names), seen = names))
+    names <- unique.default(unlist(lapply(sum$parts, named_variables, dot)))
+    return(list(terms = as.vector(names, "list"), seen = names))
   }
   parts <- Map(expand_summand, sum$parts, sum$is_added, MoreArgs = list(dot), USE.NAMES = FALSE)
   gather <- function(field) unlist(lapply(parts, `[[`, field), recursive = FALSE)

@@ -18,15 +18,17 @@ is_ascii_locale <- function() {
 
 match_text <- function(x, table) {
   positions <- match(x, table)
-  others <- which(is.na(positions))
-  if (length(others)) positions[others] <- match(as_text(x[others]), as_text(table))
+  if (anyNA(positions)) {
+    others <- which(is.na(positions))
+    positions[others] <- match(as_text(x[others]), as_text(table))
+  }
   positions
 }
 
 # Names as code spells them. In an ASCII locale, symbols hold undeclared bytes.
 symbol_text <- function(names) {
   names <- as_text(names)
-  if (is_ascii_locale() && length(names)) Encoding(names) <- "unknown"
+  if (!l10n_info()[["UTF-8"]] && is_ascii_locale() && length(names)) Encoding(names) <- "unknown"
   names
 }
 
