@@ -2,11 +2,18 @@
  * reads in doubt, and ask the exact pass otherwise. */
 #include "filter.h"
 
-enum { FAILURES_BEFORE_SKIPPING = 4, MOST_STEPS_SKIPPED = 32 };
+/* How many steps that the fast pass decides make up for one that it leaves in doubt. Both passes
+ * spend about the same on a weight, and the exact one three times as much on a unit. */
+static double successes_to_a_failure(const nn_layout *layout) {
+  const double unit_work = 40 * (double)layout->unit_count,
+               weight_work = (double)layout->weight_count;
+  return (weight_work + unit_work) / (0.1 * weight_work + 2 * unit_work);
+}
 
-bool nn_filter_attach(nn_run *run) {
+bool nn_filter_attach(nn_run *run, const nn_layout *layout) {
   if (run->evaluator) return true;
-  nn_filter_state draft = {.watch_left = nn_arena_take(&run->arena, run->weight_count, 1)};
+  nn_filter_state draft = {.fast = nn_backoff_for(successes_to_a_failure(layout))};
+  nn_bound_state_init(&draft.bound, layout, &run->arena);
   if (run->rule->reads == NN_READS_PRODUCTS) {
     draft.last_weights = nn_arena_matrix(&run->arena, run->weight_count, 1);
     draft.last_bound = nn_arena_matrix(&run->arena, run->state.count, 1);
@@ -105,18 +112,13 @@ static nn_status check_bound(const nn_worker *worker, nn_run *run, nn_message *m
   return NN_OK;
 }
 
-static void note_failure(nn_run *run) {
-  if (++nn_filter_of(run)->failures < FAILURES_BEFORE_SKIPPING) return;
-  nn_filter_of(run)->steps_to_skip =
-      nn_min_size(nn_filter_of(run)->failures - FAILURES_BEFORE_SKIPPING + 1, MOST_STEPS_SKIPPED);
-}
-
 nn_status nn_filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_pacer *pacer,
                            nn_message *message) {
-  bool must_be_exact = nn_run_will_report(run), skips = nn_filter_of(run)->steps_to_skip > 0;
+  bool must_be_exact = nn_run_will_report(run), skips = nn_filter_of(run)->fast.waiting > 0;
   nn_certainty certainty = NN_UNBOUNDED;
   if (checks || !(must_be_exact || skips)) {
-    certainty = nn_fast_evaluate_bounded(&worker->fast, run->weights, pacer);
+    certainty =
+        nn_fast_evaluate_bounded(&worker->fast, &nn_filter_of(run)->bound, run->weights, pacer);
   }
   if (certainty != NN_UNBOUNDED) {
     nn_run_gather(run, worker->fast.blocks->gradient, run->state.gradient);
@@ -130,7 +132,7 @@ nn_status nn_filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_pacer
   if (checks && certainty != NN_UNBOUNDED && check_bound(worker, run, message) != NN_OK)
     return NN_UNSOUND;
   if (certain) {
-    nn_filter_of(run)->failures = 0;
+    nn_note_attempt(&nn_filter_of(run)->fast, true);
     step_on_fast_gradient(run, worker->bound);
     return NN_OK;
   }
@@ -138,9 +140,9 @@ nn_status nn_filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_pacer
   if (must_be_exact || run->outcome != NN_RUNNING) return NN_OK;
   run->passes.fallbacks++;
   if (skips) {
-    nn_filter_of(run)->steps_to_skip--;
+    nn_filter_of(run)->fast.waiting--;
   } else {
-    note_failure(run);
+    nn_note_attempt(&nn_filter_of(run)->fast, false);
   }
   return NN_OK;
 }

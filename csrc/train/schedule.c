@@ -26,7 +26,6 @@ static bool advance(job *self, size_t index, size_t thread, double deadline, nn_
   nn_run *run = self->runs[index];
   nn_worker *worker = self->trainer->workers[thread];
   nn_message message;
-  if (self->trainer->fast_data.bounded) nn_fast_watch(&worker->fast, nn_filter_of(run)->watch_left);
   while (run->outcome == NN_RUNNING && run->state.step < self->last_steps[index]) {
     if (deadline < INFINITY && nn_seconds() > deadline) return false;
     nn_status status = NN_STOPPED;
@@ -107,7 +106,7 @@ static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size
     for (size_t j = 0; fits && j < layout->free_count; j++)
       fits = !layout->fixed[runs[i]->positions[j]];
     if (!fits) return nn_fail(message, NN_INVALID, "A run does not belong to this network.");
-    if (trainer->in_neuralnet && !nn_filter_attach(runs[i])) return nn_fail_for_memory(message);
+    if (trainer->in_neuralnet && !nn_filter_attach(runs[i], layout)) return nn_fail_for_memory(message);
   }
   return NN_OK;
 }

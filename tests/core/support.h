@@ -31,7 +31,7 @@ typedef enum { PLAIN, UNSCALED, SPARSE_BINARY, TINY, DATA_KINDS } data_kind;
 
 typedef struct {
   size_t rows, inputs, outputs, hidden_count;
-  double hidden[3];
+  double hidden[8];
   data_kind data;
   nn_activation_kind hidden_kind, output_kind;
   nn_loss_kind loss;
@@ -39,7 +39,7 @@ typedef struct {
   size_t repetitions;
 } recipe;
 
-enum { MOST_COLUMNS = 48, MOST_RUNS = 6 };
+enum { MOST_COLUMNS = 400, MOST_RUNS = 6 };
 
 typedef struct {
   nn_arena arena;

@@ -3,14 +3,32 @@
 
 static const char *const FILTERED[] = {"rprop+", "rprop-", "sag", "slr"};
 
+/* Shapes that take the fast pass's other routes: kept rows, wide layers, sparse inputs and depth.
+ */
+static recipe hard_recipe(int which) {
+  recipe r = random_recipe(150);
+  const size_t inputs[] = {250 + below(100), 3, 150 + below(200), 5}, layers[] = {1, 2, 1, 8};
+  const size_t narrowest[] = {2, 16, 12, 3};
+  r.rows += 40, r.inputs = inputs[which % 4], r.hidden_count = layers[which % 4];
+  for (size_t l = 0; l < r.hidden_count; l++)
+    r.hidden[l] = (double)(narrowest[which % 4] + below(6));
+  if (which % 4 == 2) r.data = SPARSE_BINARY;
+  return r;
+}
+
 TEST(bound_holds_and_passes_agree_on_every_kernel) {
   const char *kernel;
   for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
     double steps = 0, checked = 0, fallbacks = 0, bound_used = 0;
     for (int i = 0; i < scaled(100); i++) {
       seed(1000000 * k + (uint64_t)i);
-      example *e = make_example(random_recipe(i % 10 ? 70 : 300));
-      nn_settings settings = settings_for(FILTERED[i % 4], i % 7 ? 150 : 1500, "check", kernel);
+      example *e =
+          make_example(i % 5 == 4 ? hard_recipe(i / 5 + i / 20) : random_recipe(i % 10 ? 70 : 300));
+      nn_settings settings = settings_for(FILTERED[i % 4],
+                                          i % 5 == 4 ? 60
+                                          : i % 7    ? 150
+                                                     : 1500,
+                                          "check", kernel);
       if (below(2)) settings.rate_min = 1e-6, settings.rate_max = 50;
       settings.track_lowest = below(4) == 0;
       fit checking = train(e, &settings, 1);
@@ -32,6 +50,36 @@ TEST(bound_holds_and_passes_agree_on_every_kernel) {
     printf("%s: %.0f steps checked, %.1f%% fell back, at most %.2g of the bound used\n", kernel,
            checked, 100 * fallbacks / steps, bound_used);
     CHECK(checked > 0.9 * steps && fallbacks > 0 && fallbacks < 0.7 * steps && bound_used > 0);
+  }
+}
+
+TEST(hard_shapes_seldom_fall_back) {
+  for (int i = 0; i < 8; i++) {
+    recipe r = hard_recipe(i);
+    r.equal_starts = false, r.hidden_kind = NN_LOGISTIC, r.output_kind = NN_LINEAR, r.loss = NN_SSE;
+    if (r.data != SPARSE_BINARY) r.data = i == 4 ? UNSCALED : PLAIN;
+    example *e = make_example(r);
+    nn_settings settings = settings_for("rprop+", 50, "auto", "auto");
+    fit f = train(e, &settings, 1);
+    CHECK(nn_run_report(f.runs[0]).fallbacks <= 5);
+    free_fit(f), free_example(e);
+  }
+}
+
+TEST(sparse_inputs_give_the_gradient_of_the_exact_pass) {
+  for (int i = 0; i < scaled(5); i++) {
+    example *e = make_example(hard_recipe(2));
+    nn_settings settings[] = {settings_for("irprop-", 1, "auto", "auto"),
+                              settings_for("irprop-", 1, "exact", "auto")};
+    double *gradients = nn_arena_matrix(&e->arena, e->weight_count, 2);
+    for (size_t pass = 0; pass < 2; pass++) {
+      fit f = train(e, &settings[pass], 1);
+      nn_run_gradient(f.runs[0], gradients + pass * e->weight_count);
+      free_fit(f);
+    }
+    for (size_t w = 0; w < e->weight_count; w++)
+      CHECK(fabs(gradients[w] - gradients[w + e->weight_count]) < 1e-9);
+    free_example(e);
   }
 }
 
@@ -114,7 +162,7 @@ TEST(sums_near_overflow_take_the_exact_pass) {
 
 TEST(kernels_with_fused_multiply_add_give_the_same_bytes) {
   for (int i = 0; i < scaled(20); i++) {
-    recipe r = random_recipe(200);
+    recipe r = i % 3 ? random_recipe(600) : hard_recipe(i / 3);
     if (i % 2) r.hidden_kind = i % 4 == 1 ? NN_RELU : NN_SOFTPLUS;
     example *e = make_example(r);
     nn_settings settings = settings_for("shocking", 30, "auto", "auto");

@@ -1,129 +1,295 @@
-/* The parts of the error bound that do not depend on the row. docs/error-bound.md derives them. */
-#include "fast_pass.h"
+/* Chooses among the bound's tiers, and works out the parts that do not depend on the row. */
+#include "bound.h"
 
-/* The bound is first order in a pre-activation's error, so that has to be small. */
-static const double MOST_DRIFT = 0x1p-11;
-/* A sum may overflow in one order and not in another. Below this bound, none comes near. */
-static const double MOST_BOUND = 0x1p900;
-/* Covers the terms of second order, and the rounding of the bound itself. */
-static const double SLACK = 1.01;
-/* Covers the error of our exp and of the host's exp or tanh. */
-static const double LIBRARY_ERROR = 128 * NN_ROUNDOFF;
-/* A weight is watched from when its gradient comes this near its unit's bound, and for this long
+#include <stdlib.h>
+
+#include "bound_constants.h"
+
+/* Room for a weight to grow in, before the envelope is drawn again. */
+static const double ENVELOPE_GROWTH = 1.04;
+/* Likewise for the largest miss, which the coarse bound need not follow below the least. */
+static const double MISS_GROWTH = 1.5, LEAST_MISS = 0x1p-20;
+/* A weight is watched from when its gradient comes this near its bound, and for this long
  * after, so that it is seldom found in doubt unwatched, which costs a second pass. */
 static const double WATCH_WITHIN = 16;
-enum { WATCH_PASSES = 16 };
+enum { WATCH_PASSES = 8 };
+/* A weight's own bound costs several times its gradient, so with more of them than this, and than
+ * this share of all, the exact pass is cheaper. */
+enum { FEW_WATCHED = 64, WEIGHTS_TO_A_WATCHED = 8 };
+/* A layer with this many inputs and units is wide: a product with W would cost more than it saves.
+ */
+enum { WIDE = 16 };
+/* A failure of the coarse bound wastes about what this many of its successes save. */
+static const double COARSE_WASTE = 3;
 
-static bool bound_rounding(const nn_fast_layer *layer, const double *largest_inputs) {
-  const double per_size = 2 * SLACK * NN_ROUNDOFF * (double)layer->inputs;
-  bool is_small = true;
-  for (size_t j = 0; j < layer->units; j++) {
-    const double *weights = layer->weights + j * layer->inputs;
-    double size = 0;
-    for (size_t i = 0; i < layer->inputs; i++) {
-      size += fabs(weights[i]) * (largest_inputs ? largest_inputs[i] : 1);
-    }
-    layer->rounding[j] = per_size * size + LIBRARY_ERROR;
-    is_small &= layer->rounding[j] <= MOST_DRIFT;
-  }
-  return is_small;
+void nn_bound_state_init(nn_bound_state *state, const nn_layout *layout, nn_arena *arena) {
+  *state = (nn_bound_state){
+      .envelope = nn_arena_matrix(arena, layout->weight_count, 1),
+      .reach = nn_arena_matrix(arena, layout->unit_count, 1),
+      .rounding = nn_arena_matrix(arena, layout->unit_count, 1),
+      .coarse_bounds = nn_arena_matrix(arena, layout->unit_count, 1),
+      .watch_left = nn_arena_take(arena, layout->weight_count, 1),
+      .watched = nn_arena_take(arena, layout->weight_count, sizeof(nn_weight_place)),
+      .watched_counts = nn_arena_take(arena, layout->layer_count, sizeof(size_t)),
+      .coarse = nn_backoff_for(COARSE_WASTE)};
+  state->coarse.waiting = 1; /* the first pass by rows shows how it would have fared */
+  if (state->envelope) state->envelope[0] = -1; /* which holds no weight */
 }
 
-static void bound_reach(const nn_fast_layer *layer, const nn_fast_layer *next) {
+static const double *input_sizes(const nn_fast_pass *pass, size_t l) {
+  return l == 0 ? pass->data->largest_inputs : pass->plan.ones;
+}
+
+static void find_reach(const nn_fast_layer *layer, double *restrict reach) {
+  memset(reach, 0, (layer->inputs - 1) * sizeof *reach);
   for (size_t j = 0; j < layer->units; j++) {
-    double largest = 1;
-    for (size_t k = 0; k < next->units; k++) {
-      largest = nn_max(largest, fabs(next->weights[k * next->inputs + j + 1]));
-    }
-    layer->reach[j] = SLACK * largest;
+    const double *envelope = layer->envelope + j * layer->inputs + 1;
+    for (size_t i = 0; i < layer->inputs - 1; i++) reach[i] = nn_max(envelope[i], reach[i]);
   }
 }
 
-static bool prepare(nn_fast_pass *pass) {
+static void draw_envelope(const nn_fast_pass *pass, nn_bound_state *state, const double *weights) {
+  double *restrict envelope = state->envelope;
+  for (size_t i = 0; i < pass->data->problem->layout->weight_count; i++) {
+    envelope[i] = ENVELOPE_GROWTH * fabs(weights[i]) + NN_LEAST_ENVELOPE;
+  }
+  state->coarse_miss = 0;
+  state->rounding_is_small = true;
+  for (size_t l = 0; l < pass->plan.layer_count; l++) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    for (size_t j = 0, unit = layer->first_unit; j < layer->units; j++, unit++) {
+      double size = pass->data->kernel->dot(layer->envelope + j * layer->inputs,
+                                            input_sizes(pass, l), layer->inputs);
+      state->rounding[unit] = NN_BOTH_ROUNDINGS * (double)layer->inputs * size + NN_LIBRARY_ERROR;
+      state->rounding_is_small &= state->rounding[unit] <= NN_MOST_DRIFT;
+    }
+    if (layer->reach) find_reach(layer, state->reach + layer[-1].first_unit);
+  }
+}
+
+/* The bound from the weights alone: D for each unit. */
+static void bound_forward(const nn_fast_pass *pass, double *doubts) {
+  for (size_t l = 0; l < pass->plan.layer_count; l++) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    const double per_drift = layer->kind == NN_LOGISTIC ? NN_LOGISTIC_STEEPEST
+                             : layer->kind == NN_TANH   ? NN_TANH_CURVATURE
+                                                        : 1;
+    for (size_t j = 0; j < layer->units; j++) {
+      double drift = layer->rounding[j];
+      if (l > 0)
+        drift += pass->data->kernel->dot(layer->envelope + j * layer->inputs + 1,
+                                         doubts + layer[-1].first_unit, layer->inputs - 1);
+      doubts[layer->first_unit + j] = per_drift * drift + NN_ACTIVATION_ROUNDING;
+    }
+  }
+}
+
+/* And then each unit's share of the gradient's bound. */
+static void bound_backward(const nn_fast_pass *pass, nn_bound_state *state, const double *doubts,
+                           double *restrict backs, double *restrict back_doubts) {
   const nn_problem *problem = pass->data->problem;
+  memset(backs, 0, problem->layout->unit_count * sizeof *backs);
+  memset(back_doubts, 0, problem->layout->unit_count * sizeof *backs);
+  for (size_t l = pass->plan.layer_count; l-- > 0;) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    const bool is_output = l + 1 == pass->plan.layer_count;
+    const bool has_slope = !is_output || nn_output_has_slope(&pass->plan);
+    const double steepest = has_slope && layer->kind == NN_LOGISTIC ? NN_LOGISTIC_STEEPEST : 1;
+    const size_t before = l == 0 ? 0 : layer->inputs - 1, first_before = layer->first_unit - before;
+    double input_doubt = 0;
+    for (size_t i = 0; i < before; i++) input_doubt = nn_max(doubts[first_before + i], input_doubt);
+    for (size_t j = 0, unit = layer->first_unit; j < layer->units; j++, unit++) {
+      double back = is_output ? state->coarse_miss : backs[unit],
+             slope_doubt = has_slope ? doubts[unit] : 0;
+      double back_doubt = is_output ? NN_SLACK * doubts[unit] + pass->plan.rounding_share * back
+                                    : back_doubts[unit];
+      double most = (steepest + slope_doubt) * (back + back_doubt);
+      double doubt =
+          (steepest + slope_doubt) * back_doubt + slope_doubt * back + NN_DELTA_UNDERFLOW;
+      state->coarse_bounds[unit] = (double)problem->rows * (doubt + input_doubt * most);
+      const double *envelope = layer->envelope + j * layer->inputs + 1;
+      for (size_t i = 0; i < before; i++) {
+        backs[first_before + i] += envelope[i] * most;
+        back_doubts[first_before + i] += envelope[i] * doubt;
+      }
+    }
+  }
+}
+
+static void prepare(nn_fast_pass *pass, nn_bound_state *state, const double *weights) {
+  const nn_problem *problem = pass->data->problem;
+  const size_t count = problem->layout->weight_count, units = problem->layout->unit_count;
   nn_fast_plan *plan = &pass->plan;
-  plan->sum_rounding = 2 * SLACK * NN_ROUNDOFF * (double)(problem->rows + 2 * NN_STRIP);
-  plan->delta_rounding =
-      2 * SLACK * NN_ROUNDOFF * (double)(problem->layout->unit_count + 3 * plan->layer_count + 2);
+  /* A rounding for each term of the sums on the way back, and a few for each layer's products. */
+  plan->rounding_share =
+      NN_BOTH_ROUNDINGS * (double)(problem->rows + units + 5 * plan->layer_count + 2);
+  nn_fast_set_weights(pass, weights);
   for (size_t l = 0; l < plan->layer_count; l++) {
-    if (!bound_rounding(&plan->layers[l], l == 0 ? pass->data->largest_inputs : NULL)) return false;
-    if (l > 0) bound_reach(&plan->layers[l - 1], &plan->layers[l]);
+    nn_fast_layer *layer = &plan->layers[l];
+    layer->envelope = state->envelope + layer->first_weight;
+    layer->rounding = state->rounding + layer->first_unit;
+    if (l > 0 && layer->inputs > WIDE && layer->units >= WIDE)
+      layer->reach = state->reach + layer[-1].first_unit;
+  }
+  if (!pass->data->kernel->is_in_envelope(weights, state->envelope, count))
+    draw_envelope(pass, state, weights);
+}
+
+/* Integers count in quanta when read as doubles, and multiplying by a subnormal can be slow. */
+static double underflow_of(const nn_fast_pass *pass) {
+  const union {
+    uint64_t quanta;
+    double value;
+  } underflow = {NN_ROW_UNDERFLOW * pass->data->problem->rows};
+  return underflow.value;
+}
+
+/* Bounds a layer's weights by their units, and lists in `pass->near` those within the margin. */
+static size_t spread(nn_fast_pass *pass, size_t l, const double *unit_bounds, double margin) {
+  const nn_fast_layer *layer = &pass->plan.layers[l];
+  return pass->data->kernel->spread_bounds(
+      &(nn_spread){.inputs = layer->inputs,
+                   .units = layer->units,
+                   .gradient = pass->blocks->gradient + layer->first_weight,
+                   .input_sizes = input_sizes(pass, l),
+                   .unit_bounds = unit_bounds + layer->first_unit,
+                   .underflow = underflow_of(pass),
+                   .margin = margin,
+                   .bounds = pass->bound + layer->first_weight,
+                   .near = pass->near});
+}
+
+static bool may_overflow(const nn_fast_pass *pass, const double *unit_bounds) {
+  bool is_safe = true;
+  for (size_t j = 0; j < pass->data->problem->layout->unit_count; j++)
+    is_safe &= unit_bounds[j] < NN_MOST_BOUND;
+  return !is_safe;
+}
+
+/* Whether the bound from the weights alone settles every sign. */
+static bool settle_coarsely(nn_fast_pass *pass, nn_bound_state *state) {
+  const double miss = nn_max(LEAST_MISS, pass->blocks->worst_miss);
+  if (!(miss <= state->coarse_miss && state->coarse_miss < MISS_GROWTH * MISS_GROWTH * miss)) {
+    const size_t units = pass->data->problem->layout->unit_count;
+    double *doubts = pass->unit_scratch;
+    state->coarse_miss = MISS_GROWTH * miss;
+    bound_forward(pass, doubts);
+    bound_backward(pass, state, doubts, doubts + units, doubts + 2 * units);
+  }
+  bool settled = !may_overflow(pass, state->coarse_bounds);
+  for (size_t l = 0; settled && l < pass->plan.layer_count; l++) {
+    settled = spread(pass, l, state->coarse_bounds, NN_SLACK) == 0;
+  }
+  nn_note_attempt(&state->coarse, settled);
+  return settled;
+}
+
+static size_t index_of(const nn_fast_layer *layer, nn_weight_place place) {
+  return layer->first_weight + place.unit * layer->inputs + place.input;
+}
+
+/* Counts a pass for each watched weight, and drops those that have not been near for long. */
+static void age_watched(nn_fast_pass *pass, nn_bound_state *state) {
+  for (size_t l = 0; l < pass->plan.layer_count; l++) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    nn_weight_place *list = state->watched + layer->first_weight;
+    size_t count = 0;
+    for (size_t i = 0; i < state->watched_counts[l]; i++) {
+      if (--state->watch_left[index_of(layer, list[i])]) list[count++] = list[i];
+    }
+    state->watched_counts[l] = count;
+  }
+}
+
+/* So that each input is read once for all its watched weights. */
+static int by_input(const void *first, const void *second) {
+  const nn_weight_place *a = first, *b = second;
+  return (a->input > b->input) - (a->input < b->input);
+}
+
+typedef enum { SETTLED, IN_DOUBT, IN_DOUBT_UNWATCHED } verdict;
+
+/* Sets a layer's bounds from the rows, and has its weights that are near their bounds watched. */
+static verdict settle_by_rows(nn_fast_pass *pass, nn_bound_state *state, size_t l) {
+  const nn_fast_layer *layer = &pass->plan.layers[l];
+  const nn_tile_totals *totals = pass->blocks;
+  /* Where the rows are kept, a second look is so cheap that no weight is watched in advance. */
+  const size_t count = spread(pass, l, totals->unit_bounds, pass->kept ? NN_SLACK : WATCH_WITHIN);
+  for (size_t i = 0; i < layer->watched_count; i++) {
+    const double sum = totals->watched_bounds[layer->first_weight + i];
+    pass->bound[index_of(layer, layer->watched[i])] =
+        sum == 0 ? 0 : NN_SLACK / NN_WATCHED_SCALE * sum + underflow_of(pass);
+  }
+  verdict found = SETTLED;
+  const size_t watched_before = state->watched_counts[l];
+  for (size_t i = 0; i < count; i++) {
+    const size_t at = index_of(layer, pass->near[i]);
+    const bool was_watched = state->watch_left[at] > 0;
+    if (!(fabs(totals->gradient[at]) > pass->bound[at] || pass->bound[at] == 0) &&
+        found != IN_DOUBT_UNWATCHED) {
+      found = was_watched ? IN_DOUBT : IN_DOUBT_UNWATCHED;
+    }
+    if (!was_watched)
+      state->watched[layer->first_weight + state->watched_counts[l]++] = pass->near[i];
+    state->watch_left[at] = pass->kept ? 1 : WATCH_PASSES;
+  }
+  if (state->watched_counts[l] > watched_before) {
+    qsort(state->watched + layer->first_weight, state->watched_counts[l], sizeof *state->watched,
+          by_input);
+  }
+  return found;
+}
+
+static bool find(nn_fast_pass *pass, const nn_bound_state *state, unsigned wants, nn_pacer *pacer) {
+  const nn_layout *layout = pass->data->problem->layout;
+  for (size_t l = 0; l < layout->layer_count; l++) {
+    pass->plan.layers[l].watched = state->watched + layout->first_weight[l];
+    pass->plan.layers[l].watched_count = state->watched_counts[l];
+  }
+  if (!nn_fast_find(pass, wants, pacer)) return false;
+  /* Nobody reads a fixed weight's gradient, so it must not raise a doubt. */
+  for (size_t i = 0; layout->free_count < layout->weight_count && i < layout->weight_count; i++) {
+    if (layout->fixed[i]) pass->blocks->gradient[i] = INFINITY;
   }
   return true;
 }
 
-typedef struct {
-  size_t watched_read, watched_next;
-  bool in_doubt, in_doubt_unwatched, may_overflow;
-} verdict;
-
-/* Sets the bounds of a layer's weights, and lists those to watch on the next pass. */
-static void settle_layer(nn_fast_pass *pass, size_t l, verdict *found) {
-  const nn_problem *problem = pass->data->problem;
-  const nn_tile_totals *totals = pass->blocks;
-  nn_fast_layer *layer = &pass->plan.layers[l];
-  const double *largest_inputs = l == 0 ? pass->data->largest_inputs : NULL;
-  /* Integers count in quanta when read as doubles, and multiplying by a subnormal can be slow. */
-  const union {
-    uint64_t quanta;
-    double value;
-  } underflow = {4 * problem->rows};
-
-  layer->first_watched = found->watched_next;
-  for (size_t j = 0, at = layer->first_weight; j < layer->units; j++) {
-    double unit_bound = SLACK * totals->unit_bounds[layer->first_unit + j];
-    for (size_t i = 0; i < layer->inputs; i++, at++) {
-      double largest = largest_inputs ? largest_inputs[i] : 1, size = fabs(totals->gradient[at]);
-      double bound = unit_bound == 0 || largest == 0 ? 0 : largest * unit_bound + underflow.value;
-      found->may_overflow |= !(bound < MOST_BOUND);
-      bool is_near = !(size >= WATCH_WITHIN * bound), was_watched = pass->watch_left[at] > 0;
-      if ((is_near || was_watched) && !problem->layout->fixed[at]) {
-        if (was_watched)
-          bound = nn_min(bound, SLACK * totals->watched_bounds[found->watched_read++]);
-        if (!(size > bound || bound == 0)) {
-          found->in_doubt = true;
-          found->in_doubt_unwatched |= !was_watched;
-        }
-        pass->watch_left[at] = is_near ? WATCH_PASSES : pass->watch_left[at] - 1;
-        if (pass->watch_left[at] > 0) {
-          pass->plan.watched[found->watched_next++] = (nn_watched){(uint32_t)i, (uint32_t)j};
-        }
-      }
-      pass->bound[at] = bound;
+static nn_certainty evaluate_by_rows(nn_fast_pass *pass, nn_bound_state *state, bool tries_coarse,
+                                     nn_pacer *pacer) {
+  const unsigned everything = NN_GRADIENT | NN_UNIT_BOUNDS | NN_WATCHED_BOUNDS;
+  age_watched(pass, state);
+  if (!find(pass, state, everything, pacer)) return NN_UNBOUNDED;
+  /* The same gradient shows, without a wasted pass, whether the coarse bound would do again. */
+  if (tries_coarse) settle_coarsely(pass, state);
+  if (!(pass->blocks->worst_drift <= NN_MOST_DRIFT) ||
+      may_overflow(pass, pass->blocks->unit_bounds))
+    return NN_UNBOUNDED;
+  for (;;) {
+    verdict worst = SETTLED;
+    size_t watched = 0;
+    for (size_t l = 0; l < pass->plan.layer_count; l++) {
+      const verdict found = settle_by_rows(pass, state, l);
+      if (found > worst) worst = found;
+      watched += state->watched_counts[l];
     }
-  }
-  layer->watched_count = found->watched_next - layer->first_watched;
-}
-
-void nn_fast_watch(nn_fast_pass *pass, uint8_t *watch_left) {
-  pass->watch_left = watch_left;
-  for (size_t l = 0, count = 0; l < pass->plan.layer_count; l++) {
-    nn_fast_layer *layer = &pass->plan.layers[l];
-    layer->first_watched = count;
-    for (uint32_t j = 0; j < layer->units; j++) {
-      for (uint32_t i = 0; i < layer->inputs; i++) {
-        if (*watch_left++) pass->plan.watched[count++] = (nn_watched){i, j};
-      }
+    const size_t weights = pass->data->problem->layout->weight_count;
+    if (watched > FEW_WATCHED + 2 * pass->plan.layers->inputs + weights / WEIGHTS_TO_A_WATCHED) {
+      memset(state->watch_left, 0, weights);
+      memset(state->watched_counts, 0, pass->plan.layer_count * sizeof(size_t));
+      return worst == SETTLED ? NN_SIGNS_CERTAIN : NN_SIGNS_IN_DOUBT;
     }
-    layer->watched_count = count - layer->first_watched;
+    if (worst != IN_DOUBT_UNWATCHED) return worst == SETTLED ? NN_SIGNS_CERTAIN : NN_SIGNS_IN_DOUBT;
+    if (!find(pass, state, pass->kept ? NN_WATCHED_BOUNDS : everything, pacer)) return NN_UNBOUNDED;
   }
 }
 
-bool nn_bound_applies(void) {
-  volatile double smallest_normal = DBL_MIN, half = smallest_normal / 2;
-  return half + half == smallest_normal;
-}
-
-nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, const double *weights, nn_pacer *pacer) {
-  nn_fast_set_weights(pass, weights);
-  if (!prepare(pass)) return NN_UNBOUNDED;
-  verdict found;
-  do {
-    const nn_tile_totals *totals = nn_fast_evaluate(pass, pacer);
-    if (!totals || !(totals->worst_drift <= MOST_DRIFT)) return NN_UNBOUNDED;
-    found = (verdict){0};
-    for (size_t l = 0; l < pass->plan.layer_count; l++) settle_layer(pass, l, &found);
-    if (found.may_overflow) return NN_UNBOUNDED;
-  } while (found.in_doubt_unwatched);
-  return found.in_doubt ? NN_SIGNS_IN_DOUBT : NN_SIGNS_CERTAIN;
+nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, nn_bound_state *state,
+                                      const double *weights, nn_pacer *pacer) {
+  prepare(pass, state, weights);
+  if (!state->rounding_is_small) return NN_UNBOUNDED;
+  if (state->coarse.waiting > 0)
+    return evaluate_by_rows(pass, state, --state->coarse.waiting == 0, pacer);
+  if (!find(pass, state, NN_GRADIENT, pacer)) return NN_UNBOUNDED;
+  return settle_coarsely(pass, state) ? NN_SIGNS_CERTAIN
+                                      : evaluate_by_rows(pass, state, false, pacer);
 }

@@ -13,8 +13,10 @@ typedef struct {
   const nn_problem *problem;
   const nn_kernel *kernel;
   bool bounded;
-  size_t strips, block_count;
-  double *inputs; /* NULL for data so large that each tile is gathered when it is needed */
+  size_t strips, tile_strips, block_count;
+  /* One of these, or neither for data so large that each tile is gathered when it is needed. */
+  double *inputs;
+  const nn_entry **entries; /* where each strip's start */
   double *targets;
   double *largest_inputs; /* the bias first */
 } nn_fast_data;
@@ -24,8 +26,8 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
 
 /* One thread's memory. */
 typedef struct {
-  nn_tile tile;
-  double *gathered_inputs;
+  nn_tile_layer *layers, *kept_part;
+  double *gathered_inputs, *transposed_strip, *row_doubts, *unit_lanes;
 } nn_fast_scratch;
 
 typedef struct {
@@ -37,8 +39,12 @@ typedef struct {
   nn_pool *pool;
   bool backwards;
 
-  double *bound;       /* for each weight */
-  uint8_t *watch_left; /* the run's */
+  /* For the bound. */
+  double *bound; /* for each weight */
+  nn_weight_place *near;
+  /* NULL, or every row of the last pass by rows, so that any weight can still get its own bound. */
+  nn_tile_layer *kept;
+  double *unit_scratch; /* three numbers for each unit */
 } nn_fast_pass;
 
 void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena);
@@ -51,19 +57,7 @@ void nn_fast_set_weights(nn_fast_pass *pass, const double *weights);
 const nn_tile_totals *nn_fast_evaluate(nn_fast_pass *pass, nn_pacer *pacer);
 /* Likewise, without the gradient. For a pass that has no bound. */
 const nn_tile_totals *nn_fast_evaluate_error(nn_fast_pass *pass, nn_pacer *pacer);
-
-/* bound.c */
-typedef enum {
-  NN_UNBOUNDED, /* no bound holds; or the pass was stopped */
-  NN_SIGNS_IN_DOUBT,
-  NN_SIGNS_CERTAIN /* each free weight's bound is 0, or less than its |gradient| */
-} nn_certainty;
-
-/* False where a library built with fast-math has told the processor to flush subnormals. */
-bool nn_bound_applies(void);
-/* Turns to another run, whose count of passes left for each watched weight it borrows. */
-void nn_fast_watch(nn_fast_pass *pass, uint8_t *watch_left);
-/* Evaluates, and fills `pass->bound`. */
-nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, const double *weights, nn_pacer *pacer);
+/* Likewise, for any of the things that a pass can find. */
+const nn_tile_totals *nn_fast_find(nn_fast_pass *pass, unsigned wants, nn_pacer *pacer);
 
 #endif

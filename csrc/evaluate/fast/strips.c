@@ -1,20 +1,24 @@
-/* Lays the data out in strips, and divides it into blocks. */
+/* Lays the data out in strips, and divides it into tiles and blocks. */
 #include "strips.h"
 
+#include "../../model/problem.h"
 #include "../../support/table.h"
 #include "fast_pass.h"
 
 enum {
-  MOST_PACKED_VALUES = 1 << 21, /* beyond this, a copy of the inputs costs more than it saves */
+  MOST_PACKED_VALUES = 1 << 22, /* beyond this, a copy of the inputs costs more than it saves */
+  /* A tile is as long as the second-level cache allows, since each ends in sums across lanes. */
+  TILE_VALUES = 1 << 15,
+  LEAST_TILE_STRIPS = 4,
   MOST_BLOCKS = 64,
   MOST_BLOCK_SUMS = 1 << 22,
-  /* A block must be worth folding its sums, and handing to another thread. */
+  /* A block must be worth adding to the others, and handing to another thread. */
   LEAST_BLOCK_STRIPS = 7,
+  LEAST_BLOCK_WORK_A_WEIGHT = 256,
   LEAST_BLOCK_WORK = 150000
 };
 
-/* A short last strip is padded with its last row, which cannot raise a doubt that no real row does.
- */
+/* A short last strip is padded with its last row, which raises no doubt that no real row does. */
 static void gather_strip(nn_table table, size_t rows, size_t columns, size_t strip, double *to) {
   size_t real = nn_min_size(NN_STRIP, rows - strip * NN_STRIP);
   nn_table_copy(table, strip * NN_STRIP, real, columns, to, NN_STRIP);
@@ -25,29 +29,78 @@ static void gather_strip(nn_table table, size_t rows, size_t columns, size_t str
 
 void nn_gather_inputs(const nn_problem *problem, size_t first_strip, size_t strips, double *to) {
   size_t columns = problem->layout->sizes[0];
-  for (size_t strip = 0; strip < strips; strip++, to += (columns + 1) * NN_STRIP) {
+  for (size_t strip = 0; strip < strips; strip++, to += nn_strip_size(columns)) {
     for (size_t row = 0; row < NN_STRIP; row++) to[row] = 1;
     gather_strip(problem->inputs, problem->rows, columns, first_strip + strip, to + NN_STRIP);
   }
 }
 
+/* Writes the inputs that are not 0 to `entries`, unless it is NULL. Counts them, but gives up
+ * soon after `most`. */
+static size_t list_entries(nn_fast_data *data, double *strip_buffer, nn_entry *entries,
+                           size_t most) {
+  const size_t size = nn_strip_size(data->problem->layout->sizes[0]);
+  size_t count = 0;
+  for (size_t strip = 0; strip < data->strips && count <= most; strip++) {
+    nn_gather_inputs(data->problem, strip, 1, strip_buffer);
+    for (size_t i = 0; i < size; i++) {
+      if (entries && strip_buffer[i] != 0)
+        entries[count] = (nn_entry){strip_buffer[i], (uint32_t)(i / NN_STRIP), i % NN_STRIP};
+      count += strip_buffer[i] != 0;
+    }
+    if (entries) data->entries[strip + 1] = entries + count;
+  }
+  return count;
+}
+
+static void pack_if_sparse(nn_fast_data *data, nn_arena *arena) {
+  const size_t inputs = data->problem->layout->sizes[0];
+  /* Measured cycles: for a row of the dense products, its transposition, and one entry. */
+  const double units = (double)data->problem->layout->sizes[1];
+  const double dense_row = (double)inputs * (units + 2) / 8, sparse_row = 3 * units,
+               entry = 6 + units / 2;
+  if (dense_row < sparse_row + 2 * entry) return;
+  const size_t most =
+      (size_t)((double)(data->strips * NN_STRIP) * (dense_row - sparse_row) / entry);
+  double *strip_buffer = nn_arena_matrix(arena, NN_STRIP, inputs + 1);
+  const size_t count = strip_buffer ? list_entries(data, strip_buffer, NULL, most) : SIZE_MAX;
+  if (count > most) return;
+  nn_entry *entries = nn_arena_take(arena, count, sizeof *entries);
+  data->entries = nn_arena_take(arena, data->strips + 1, sizeof *data->entries);
+  if (!data->entries) return;
+  data->entries[0] = entries;
+  list_entries(data, strip_buffer, entries, most);
+}
+
 static void pack_targets(const nn_fast_data *data, size_t columns) {
   const nn_problem *problem = data->problem;
   for (size_t strip = 0; strip < data->strips; strip++) {
-    double *to = data->targets + strip * (columns + 1) * NN_STRIP;
-    gather_strip(problem->targets, problem->rows, columns, strip, to);
-    for (size_t row = 0; row < NN_STRIP; row++) {
-      size_t at = strip * NN_STRIP + row;
-      to[columns * NN_STRIP + row] = at >= problem->rows     ? 0
-                                     : problem->case_weights ? problem->case_weights[at]
-                                                             : 1;
+    double *to = data->targets + strip * nn_strip_size(columns);
+    gather_strip(problem->targets, problem->rows, columns, strip, to + NN_STRIP);
+    for (size_t row = 0, at = strip * NN_STRIP; row < NN_STRIP; row++, at++) {
+      to[row] = at < problem->rows ? nn_case_weight(problem, at) : 0;
     }
   }
 }
 
-static size_t count_blocks(const nn_layout *layout, size_t strips) {
-  size_t least_strips =
-      nn_max_size(LEAST_BLOCK_STRIPS, LEAST_BLOCK_WORK / NN_STRIP / nn_row_work(layout));
+static size_t count_tile_strips(const nn_fast_data *data) {
+  const nn_layout *layout = data->problem->layout;
+  const size_t columns = (data->entries ? 0 : layout->sizes[0]) + 3 * layout->unit_count;
+  size_t strips = nn_max_size(LEAST_TILE_STRIPS, TILE_VALUES / nn_strip_size(columns));
+  return nn_min_size(nn_min_size(strips, NN_MOST_TILE_STRIPS), data->strips);
+}
+
+static size_t count_blocks(const nn_fast_data *data) {
+  const nn_layout *layout = data->problem->layout;
+  const size_t strips = data->strips;
+  size_t strip_work = NN_STRIP * nn_row_work(layout);
+  if (data->entries) {
+    const size_t entries = (size_t)(data->entries[strips] - data->entries[0]) / strips;
+    strip_work -= (NN_STRIP * (layout->sizes[0] + 1) - entries) * layout->sizes[1];
+  }
+  const size_t least_work =
+      nn_max_size(LEAST_BLOCK_WORK, LEAST_BLOCK_WORK_A_WEIGHT * layout->weight_count);
+  const size_t least_strips = nn_max_size(LEAST_BLOCK_STRIPS, least_work / strip_work);
   size_t most = nn_min_size(MOST_BLOCKS, MOST_BLOCK_SUMS / layout->weight_count), count = 1;
   while (2 * count <= most && 2 * count * least_strips <= strips) count *= 2;
   return count;
@@ -62,12 +115,15 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
                          .kernel = kernel,
                          .bounded = bounded,
                          .strips = strips,
-                         .block_count = count_blocks(layout, strips),
                          .targets = nn_arena_matrix(arena, rows, outputs + 1),
                          .largest_inputs = nn_arena_matrix(arena, inputs + 1, 1)};
-  if (rows <= MOST_PACKED_VALUES / (inputs + 1))
+  pack_if_sparse(data, arena);
+  if (!data->entries && rows <= MOST_PACKED_VALUES / (inputs + 1)) {
     data->inputs = nn_arena_matrix(arena, rows, inputs + 1);
+  }
   if (arena->failed) return;
+  data->tile_strips = count_tile_strips(data);
+  data->block_count = count_blocks(data);
   if (data->inputs) nn_gather_inputs(problem, 0, strips, data->inputs);
   pack_targets(data, outputs);
   data->largest_inputs[0] = 1;

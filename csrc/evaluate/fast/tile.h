@@ -4,24 +4,46 @@
 #ifndef NN_TILE_H
 #define NN_TILE_H
 
-#include "../../support/base.h"
+#include "../../model/heads.h"
 
 /* Row r is summed in lane r % NN_SUM_LANES whatever the vector width, so every kernel that has a
  * fused multiply-add gives the same bytes. */
-enum {
-  NN_STRIP = 32,
-  NN_TILE_STRIPS = 4,
-  NN_TILE_ROWS = NN_TILE_STRIPS * NN_STRIP,
-  NN_SUM_LANES = 8
-};
+enum { NN_STRIP = 32, NN_SUM_LANES = 8, NN_MOST_TILE_STRIPS = 16 };
 
-#define NN_ROUNDOFF 0x1p-53  /* u */
-#define NN_QUANTUM 0x1p-1074 /* eta, the spacing of subnormal numbers */
+/* Every matrix has a column before its own: the ones that go with the bias, if nothing else. */
+static inline size_t nn_strip_size(size_t columns) { return (columns + 1) * NN_STRIP; }
 
-/* A weight that gets a bound of its own. */
+/* A length in whole vectors of any kernel. */
+static inline size_t nn_padded(size_t count) {
+  return nn_divide_up(count, NN_SUM_LANES) * NN_SUM_LANES;
+}
+
+/* Turns `count` columns of `length` values, `from_step` apart, into columns `to_step` apart. */
+static inline void nn_transpose(const double *restrict from, size_t from_step, size_t count,
+                                size_t length, double *restrict to, size_t to_step) {
+  for (size_t first = 0; first < length; first += NN_STRIP) {
+    const size_t end = nn_min_size(first + NN_STRIP, length);
+    for (size_t j = 0; j < count; j++) {
+      for (size_t i = first; i < end; i++) to[j + i * to_step] = from[i + j * from_step];
+    }
+  }
+}
+
+/* How many of those left to take next. Equal shares keep more sums in flight than full ones and a
+ * thin remainder. */
+static inline size_t nn_next_share(size_t left, size_t most) {
+  return left <= most ? left : left < 2 * most ? (left + 1) / 2 : most;
+}
+
 typedef struct {
   uint32_t input, unit;
-} nn_watched;
+} nn_weight_place;
+
+/* An input that is not 0, by its column and row in a strip. */
+typedef struct {
+  double value;
+  uint32_t input, row;
+} nn_entry;
 
 /* What all threads know of a layer. */
 typedef struct {
@@ -29,52 +51,64 @@ typedef struct {
   size_t units, first_weight, first_unit;
   nn_activation_kind kind;
   const double *weights;
-  double *rounding; /* r, for each unit */
-  double *reach;    /* p, for each unit of a hidden layer */
-  size_t first_watched, watched_count;
+
+  /* For the bound by rows. */
+  const double *envelope; /* W, laid out as the weights are */
+  /* p, for each input of a wide layer, where it stands in for W; else NULL. */
+  const double *reach;
+  const double *rounding;         /* r, for each unit */
+  const nn_weight_place *watched; /* the weights that get a bound of their own */
+  size_t watched_count;
 } nn_fast_layer;
 
-typedef enum { NN_SQUARED_ERROR, NN_LOGISTIC_CROSS_ENTROPY, NN_SOFTMAX_CROSS_ENTROPY } nn_head;
+/* What a pass can find. A gradient without the error stands in for the exact pass's. */
+enum { NN_ERROR = 1, NN_GRADIENT = 2, NN_UNIT_BOUNDS = 4, NN_WATCHED_BOUNDS = 8 };
 
 typedef struct {
   size_t layer_count;
   nn_fast_layer *layers;
-  nn_head head;
-  bool error_only;
-  /* With a bound the pass stands in for the exact one, and the error is not needed. */
-  bool bounded;
-  double delta_rounding; /* c */
-  double sum_rounding;   /* gamma */
-  nn_watched *watched;
+  nn_head_kind head;
+  unsigned wants;
+  double *transposed_weights; /* of the first layer, for sparse inputs */
+  double *ones;               /* as many as the widest layer has inputs, but for the first */
+  double rounding_share;      /* c */
 } nn_fast_plan;
+
+/* With ce, the logistic's slope cancels against the error's. */
+static inline bool nn_output_has_slope(const nn_fast_plan *plan) {
+  return plan->layers[plan->layer_count - 1].kind != NN_LINEAR && plan->head == NN_HEAD_SQUARED;
+}
 
 /* One thread's tiles of a layer. */
 typedef struct {
-  double *values;             /* a column of ones, then the units' outputs */
-  double *deltas;             /* the slopes, until the way back */
-  double *doubts;             /* D on the way forward, E on the way back */
-  double drift[NN_TILE_ROWS]; /* F, which comes from the layer before */
+  double *values;       /* a column of ones, then the units' outputs */
+  double *deltas;       /* the slopes, until the way back */
+  double *doubts;       /* D */
+  double *delta_doubts; /* E, which may take the place of D */
+  double input_doubt;   /* theta, which no D of the layer before exceeds */
 } nn_tile_layer;
 
 /* What tiles add up to. */
 typedef struct {
   double *gradient;
-  double *unit_bounds, *watched_bounds;
+  double *transposed_gradient; /* of the first layer, for sparse inputs */
+  double *unit_bounds;
+  double *watched_bounds; /* in the order of each layer's list, from its first weight on */
   double error, worst_miss, worst_drift;
 } nn_tile_totals;
 
 typedef struct {
   const nn_fast_plan *plan;
   size_t strips;
-  const double *inputs;      /* a column of ones, then the inputs */
-  const double *targets;     /* the targets, then the case weights: 0 in rows that pad a strip */
+  const double *inputs;           /* a column of ones, then the inputs */
+  const nn_entry *const *entries; /* or these: each strip's, by input, and where the last ends */
+  const double *targets;     /* the case weights, 0 in rows that pad a strip, then the targets */
   const double *next_inputs; /* worth prefetching, or NULL */
   nn_tile_layer *layers;
-  double *scratch;    /* a strip of the widest layer */
-  double *lanes;      /* NN_SUM_LANES partial sums for each weight */
-  double *unit_lanes; /* and for each unit's bound; they start at 0 */
-  bool is_first;      /* so `lanes` is to be overwritten */
   nn_tile_totals *totals;
+  double *transposed_strip;
+  double *row_doubts; /* a tile of one column */
+  double *unit_lanes; /* NN_SUM_LANES partial sums of each unit's bound */
 } nn_tile;
 
 #endif

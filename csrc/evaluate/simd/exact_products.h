@@ -32,7 +32,8 @@ FUNCTION void exact_product(const double *a, size_t rows, nn_view b, double *out
   for (size_t next = 0; next < rows; next += GROUP_ROWS) {
     size_t row = nn_min_size(next, rows - GROUP_ROWS); /* the last group overlaps the one before */
     for (size_t j = 0, size; j < b.columns; j += size) {
-      size = next_block(b.columns - j, UNIT_BLOCK - 1); /* the unfused product takes a register */
+      size =
+          nn_next_share(b.columns - j, UNIT_BLOCK - 1); /* the unfused product takes a register */
       nn_view part = b;
       part.values += j * b.column_step;
 #define CALL(n) product_block(a + row, rows, part, out + row + j * out_step, out_step, n)

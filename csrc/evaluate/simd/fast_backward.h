@@ -1,124 +1,124 @@
-/* A tile's way back: the deltas, and the bounds on them and on the gradient. */
+/* A tile's way back: the deltas, and the bounds on them. */
+#include "../fast/bound_constants.h"
 #include "fast_products.h"
 
-/* Turns a slope into a delta, and its doubt D into E. `back` is within `back_doubt` of the exact
- * pass's. Returns E, and adds the row's share of the unit's bound to `unit_bound`. */
-INLINE vec bound_delta(vec slope, vec slope_doubt, vec back, vec back_doubt, vec sum_rounding,
-                       vec *unit_bound) {
-  vec most_slope = slope + slope_doubt, size = magnitude(back);
-  vec most = most_slope * (size + back_doubt); /* U: if this rounds to 0, so do both deltas */
-  vec doubt = multiply_add(most_slope, back_doubt, slope_doubt * size);
-  doubt = only(most != 0, doubt + 8 * NN_QUANTUM);
-  *unit_bound += multiply_add(sum_rounding, most, doubt);
-  return doubt;
-}
-
-/* Sums that each unit keeps over a tile, and that each row keeps over a layer's units. */
+/* GROUP_ROWS rows of one unit. Each factor of its delta is within its doubt of the exact pass's. */
 typedef struct {
-  double *units; /* a vector for each */
-  double rows[NN_TILE_ROWS];
-} doubt_sums;
+  vec slope[GROUP], slope_doubt[GROUP], back[GROUP], back_doubt[GROUP];
+} delta_factors;
 
-INLINE void output_deltas(const nn_tile *tile, doubt_sums *sums, const bool has_slope) {
-  const nn_fast_plan *plan = tile->plan;
-  const size_t units = plan->layers[plan->layer_count - 1].units;
-  const nn_tile_layer *own = &tile->layers[plan->layer_count - 1];
-  for (size_t row = 0; row < tile->strips * NN_STRIP; row += LANES) {
-    size_t strip = row / NN_STRIP, at = strip * units * NN_STRIP + row % NN_STRIP;
-    const double *targets = tile->targets + at + strip * NN_STRIP;
-    const double *outputs = own->values + at + (strip + 1) * NN_STRIP;
-    const mask is_real = load(targets + units * NN_STRIP) != 0;
-    vec row_doubt = {0}, sum_rounding = load(own->drift + row) + plan->sum_rounding;
-    for (size_t j = 0; j < units; j++, at += NN_STRIP) {
-      vec miss = only(is_real, load(outputs + j * NN_STRIP) - load(targets + j * NN_STRIP));
-      vec slope = has_slope ? load(own->deltas + at) : splat(1);
-      store(own->deltas + at, slope * miss);
-      vec doubt = only(is_real, load(own->doubts + at));
-      vec miss_doubt = multiply_add(magnitude(miss), splat(plan->delta_rounding), 1.01 * doubt);
-      vec unit_bound = load(sums->units + j * NN_SUM_LANES);
-      doubt = bound_delta(slope, has_slope ? doubt : splat(0), miss, miss_doubt, sum_rounding,
-                          &unit_bound);
-      store(sums->units + j * NN_SUM_LANES, unit_bound);
-      store(own->doubts + at, doubt);
-      row_doubt += doubt;
-    }
-    store(sums->rows + row, row_doubt);
+/* Stores the deltas and their doubts E at `at`. Returns the rows' share of the unit's bound. */
+INLINE vec store_bounded_deltas(const delta_factors *in, const nn_tile_layer *own, size_t at) {
+  vec shares[GROUP];
+  NN_UNROLLED (k, GROUP) {
+    vec delta = in->slope[k] * in->back[k];
+    /* U: if this rounds to 0, so do both deltas. */
+    vec most = (in->slope[k] + in->slope_doubt[k]) * (magnitude(in->back[k]) + in->back_doubt[k]);
+    vec doubt = only(most != 0, (most - magnitude(delta)) + NN_DELTA_UNDERFLOW);
+    shares[k] = multiply_add(most, splat(own->input_doubt), doubt);
+    store(own->deltas + at + k * LANES, delta);
+    store(own->delta_doubts + at + k * LANES, doubt);
   }
+  return sum_of_group(shares);
 }
 
-INLINE void hidden_deltas(const nn_tile *tile, size_t l, doubt_sums *sums, const bool bounded) {
-  const nn_fast_layer *layer = &tile->plan->layers[l], *next = layer + 1;
-  const nn_tile_layer *own = &tile->layers[l];
-  const size_t units = layer->units;
-  const nn_view transposed = {next->weights + 1, next->units, units, next->inputs, 1};
-  for (size_t row = 0; row < tile->strips * NN_STRIP; row += GROUP_ROWS) {
-    size_t strip = row / NN_STRIP, at = strip * units * NN_STRIP + row % NN_STRIP;
-    if (row % NN_STRIP == 0) {
-      combine(tile->layers[l + 1].deltas + strip * next->units * NN_STRIP, &transposed,
-              tile->scratch);
-    }
-    const double *backs = tile->scratch + row % NN_STRIP;
-    double *deltas = own->deltas + at, *doubts = bounded ? own->doubts + at : NULL;
-    vec next_doubt[GROUP] = {0}, sum_rounding[GROUP] = {0}, row_doubt[GROUP] = {0};
-    NN_UNROLLED (k, GROUP * bounded) {
-      next_doubt[k] = load(sums->rows + row + k * LANES);
-      sum_rounding[k] = load(own->drift + row + k * LANES) + tile->plan->sum_rounding;
-    }
-    for (size_t j = 0; j < units; j++) {
-      vec unit_bound = bounded ? load(sums->units + j * NN_SUM_LANES) : splat(0);
-      vec reach = splat(bounded ? layer->reach[j] : 0);
+INLINE void output_deltas(const nn_tile *tile, const bool has_slope, const bool by_rows) {
+  const nn_fast_layer *layer = &tile->plan->layers[tile->plan->layer_count - 1];
+  const nn_tile_layer own = tile->layers[tile->plan->layer_count - 1];
+  const size_t step = nn_strip_size(layer->units), end = tile->strips * step;
+  const double *targets = tile->targets;
+  const vec rounding_share = splat(tile->plan->rounding_share);
+  vec worst_miss = {0};
+  for (size_t j = 0, column = NN_STRIP; j < layer->units; j++, column += NN_STRIP) {
+    vec share = {0};
+    FOR_EACH_GROUP (first, end, step) {
+      delta_factors factors;
+      vec misses[GROUP];
       NN_UNROLLED (k, GROUP) {
-        size_t i = j * NN_STRIP + k * LANES;
-        vec slope = load(deltas + i), back = load(backs + i);
-        store(deltas + i, slope * back);
-        if (!bounded) continue;
-        vec doubt = bound_delta(slope, load(doubts + i), back, reach * next_doubt[k],
-                                sum_rounding[k], &unit_bound);
-        store(doubts + i, doubt);
-        row_doubt[k] += doubt;
+        const size_t at = first + column + k * LANES;
+        const mask is_real = load(targets + first + k * LANES) != 0;
+        factors.back[k] = only(is_real, load(own.values + at) - load(targets + at));
+        factors.slope[k] = has_slope ? load(own.deltas + at) : splat(1);
+        misses[k] = magnitude(factors.back[k]);
+        if (!by_rows) {
+          store(own.deltas + at, factors.slope[k] * factors.back[k]);
+          continue;
+        }
+        vec doubt = load(own.doubts + at);
+        factors.slope_doubt[k] = has_slope ? doubt : splat(0);
+        factors.back_doubt[k] =
+            only(is_real, multiply_add(misses[k], rounding_share, NN_SLACK * doubt));
       }
-      if (bounded) store(sums->units + j * NN_SUM_LANES, unit_bound);
+      if (by_rows) share += store_bounded_deltas(&factors, &own, first + column);
+      worst_miss = higher(highest_of_group(misses), worst_miss);
     }
-    NN_UNROLLED (k, GROUP * bounded) store(sums->rows + row + k * LANES, row_doubt[k]);
+    if (by_rows) add_to(tile->unit_lanes + (layer->first_unit + j) * NN_SUM_LANES, share);
+  }
+  tile->totals->worst_miss = nn_max(highest_lane(worst_miss), tile->totals->worst_miss);
+}
+
+/* For a pass that stands in for the exact one. */
+FUNCTION void find_output_deltas(const nn_tile *tile) {
+  const bool has_slope = nn_output_has_slope(tile->plan);
+  if (tile->plan->wants & NN_UNIT_BOUNDS) {
+    has_slope ? output_deltas(tile, true, true) : output_deltas(tile, false, true);
+  } else {
+    has_slope ? output_deltas(tile, true, false) : output_deltas(tile, false, false);
   }
 }
 
-FUNCTION void find_deltas(const nn_tile *tile, size_t l, doubt_sums *sums) {
-  const nn_fast_plan *plan = tile->plan;
-  /* With ce, the logistic's slope cancels against the error's. */
-  bool has_slope = plan->layers[l].kind != NN_LINEAR && plan->head == NN_SQUARED_ERROR;
-  if (l + 1 < plan->layer_count) {
-    plan->bounded ? hidden_deltas(tile, l, sums, true) : hidden_deltas(tile, l, sums, false);
-  } else if (plan->bounded) {
-    has_slope ? output_deltas(tile, sums, true) : output_deltas(tile, sums, false);
+INLINE void backward_block(const nn_tile *tile, size_t l, block part, const int units,
+                           const bool by_rows) {
+  const nn_fast_layer *layer = &tile->plan->layers[l], *next = layer + 1;
+  const nn_tile_layer own = tile->layers[l], after = tile->layers[l + 1];
+  const size_t step = nn_strip_size(layer->units), next_step = nn_strip_size(next->units);
+  const size_t terms = next->units, weight_step = next->inputs;
+  const double *weights = next->weights + 1 + part.first_unit;
+  const size_t doubt_terms = next->reach ? 1 : terms;
+  const double *doubts = next->reach ? tile->row_doubts : after.delta_doubts;
+  const double *envelope =
+      !by_rows ? NULL : (next->reach ? next->reach : next->envelope + 1) + part.first_unit;
+  vec shares[MOST_UNIT_BLOCK] = {0};
+  for (size_t strip = part.first_strip; strip < part.end_strip; strip++) {
+    for (size_t row = 0; row < NN_STRIP; row += GROUP_ROWS) {
+      const size_t from = strip * next_step + NN_STRIP + row;
+      const size_t first = strip * step + (1 + part.first_unit) * NN_STRIP + row;
+      vec backs[MOST_UNIT_BLOCK][GROUP] = {0}, back_doubts[MOST_UNIT_BLOCK][GROUP] = {0};
+      add_products(after.deltas + from, terms, weights, weight_step, 1, backs, units);
+      if (by_rows)
+        add_products(doubts + strip * nn_strip_size(doubt_terms) + NN_STRIP + row, doubt_terms,
+                     envelope, weight_step, 1, back_doubts, units);
+      NN_UNROLLED (j, units) {
+        delta_factors factors;
+        NN_UNROLLED (k, GROUP) {
+          const size_t at = first + j * NN_STRIP + k * LANES;
+          factors.slope[k] = load(own.deltas + at);
+          factors.back[k] = backs[j][k];
+          factors.back_doubt[k] = back_doubts[j][k];
+          if (by_rows) factors.slope_doubt[k] = load(own.doubts + at);
+          if (!by_rows) store(own.deltas + at, factors.slope[k] * factors.back[k]);
+        }
+        if (by_rows) shares[j] += store_bounded_deltas(&factors, &own, first + j * NN_STRIP);
+      }
+    }
+  }
+  NN_UNROLLED (j, units * by_rows) {
+    add_to(tile->unit_lanes + (layer->first_unit + part.first_unit + j) * NN_SUM_LANES, shares[j]);
   }
 }
 
-/* The bound of one weight, from its own input. */
-FUNCTION double watched_bound(const nn_tile *tile, size_t l, const double *in, nn_watched weight) {
+FUNCTION void find_hidden_deltas(const nn_tile *tile, size_t l) {
   const nn_fast_layer *layer = &tile->plan->layers[l];
-  const nn_tile_layer *own = &tile->layers[l];
-  const bool input_is_exact = l == 0 || weight.input == 0;
-  vec doubt[GROUP] = {0}, size[GROUP] = {0};
-  for (size_t row = 0; row < tile->strips * NN_STRIP; row += GROUP_ROWS) {
-    size_t strip = row / NN_STRIP, within = row % NN_STRIP;
-    size_t in_at = (strip * layer->inputs + weight.input) * NN_STRIP + within;
-    size_t at = (strip * layer->units + weight.unit) * NN_STRIP + within;
-    NN_UNROLLED (k, GROUP) {
-      vec most_input = magnitude(load(in + in_at + k * LANES));
-      vec delta = magnitude(load(own->deltas + at + k * LANES));
-      vec delta_doubt = load(own->doubts + at + k * LANES);
-      if (!input_is_exact) {
-        vec input_doubt =
-            load(tile->layers[l - 1].doubts + in_at - (strip + 1) * NN_STRIP + k * LANES);
-        most_input += input_doubt;
-        doubt[k] = multiply_add(input_doubt, delta, doubt[k]);
-      }
-      doubt[k] = multiply_add(most_input, delta_doubt, doubt[k]);
-      size[k] = multiply_add(most_input, delta + delta_doubt, size[k]);
-    }
+  if (tile->plan->wants & NN_UNIT_BOUNDS) {
+    if (layer[1].reach)
+      sum_doubts(tile, tile->layers[l + 1].delta_doubts, tile->plan->ones, layer[1].units);
+#define CALL(n) \
+  if (n <= (UNIT_BLOCK + 1) / 2) backward_block(tile, l, part, n, true)
+    FOR_EACH_BLOCK(part, tile->strips, 2 * layer[1].units, layer->units, (UNIT_BLOCK + 1) / 2, CALL)
+#undef CALL
+  } else {
+#define CALL(n) backward_block(tile, l, part, n, false)
+    FOR_EACH_BLOCK(part, tile->strips, layer[1].units, layer->units, UNIT_BLOCK, CALL)
+#undef CALL
   }
-  NN_UNROLLED (k, GROUP - 1) doubt[0] += doubt[k + 1], size[0] += size[k + 1];
-  vec bound = multiply_add(size[0], splat(tile->plan->sum_rounding), doubt[0]);
-  return sum_of_lanes(only(size[0] != 0, bound + 4 * NN_TILE_ROWS / LANES * NN_QUANTUM));
 }

@@ -88,37 +88,40 @@ INLINE void softmax_cross_entropy(output_rows *rows) {
 }
 
 FUNCTION void add_error(const nn_tile *tile) {
-  enum { PARTS = NN_SUM_LANES / LANES };
   const nn_fast_plan *plan = tile->plan;
   const nn_tile_layer *own = &tile->layers[plan->layer_count - 1];
   output_rows rows = {.units = plan->layers[plan->layer_count - 1].units};
   vec errors[PARTS] = {0};
-  for (size_t row = 0; row < tile->strips * NN_STRIP; row += GROUP_ROWS) {
-    size_t strip = row / NN_STRIP, at = strip * rows.units * NN_STRIP + row % NN_STRIP;
-    rows.values = own->values + at + (strip + 1) * NN_STRIP;
-    rows.deltas = own->deltas + at;
-    rows.targets = tile->targets + at + strip * NN_STRIP;
+  const size_t step = nn_strip_size(rows.units);
+  FOR_EACH_GROUP (first, tile->strips * step, step) {
+    rows.values = own->values + first + NN_STRIP;
+    rows.deltas = own->deltas + first + NN_STRIP;
+    rows.targets = tile->targets + first + NN_STRIP;
     NN_UNROLLED (k, GROUP) {
-      rows.case_weight[k] = load(rows.targets + rows.units * NN_STRIP + k * LANES);
+      rows.case_weight[k] = load(tile->targets + first + k * LANES);
       rows.error[k] = splat(0);
     }
     switch (plan->head) {
-      case NN_SQUARED_ERROR:
+      case NN_HEAD_SQUARED:
         squared_error(&rows);
         break;
-      case NN_LOGISTIC_CROSS_ENTROPY:
+      case NN_HEAD_LOGISTIC_CE:
         logistic_cross_entropy(&rows);
         break;
-      case NN_SOFTMAX_CROSS_ENTROPY:
+      case NN_HEAD_SOFTMAX:
         softmax_cross_entropy(&rows);
+        break;
+      case NN_HEAD_OTHER_CE: /* these have no fast pass */
+      case NN_HEAD_CUSTOM:
+      case NN_HEAD_COUNT:
         break;
     }
     NN_UNROLLED (k, GROUP) {
       errors[k % PARTS] += only(rows.case_weight[k] != 0, rows.case_weight[k] * rows.error[k]);
     }
   }
-  double error;
-  fold_lanes((const double *)errors, 1, &error);
-  tile->totals->error += error;
+  double sums[SUMS_AT_ONCE] = {0};
+  add_lane_sums((vec[SUMS_AT_ONCE]){sum_of_parts(errors)}, sums);
+  tile->totals->error += sums[0];
   tile->totals->worst_miss = nn_max(tile->totals->worst_miss, highest_lane(rows.worst_miss));
 }

@@ -2,123 +2,176 @@
 #ifndef NN_FAST_PRODUCTS_H
 #define NN_FAST_PRODUCTS_H
 
-#include "vector.h"
+#include "lanes.h"
 
-INLINE void combine_block(const double *in, nn_view weights, double *out, const int units) {
-  for (size_t row = 0; row < NN_STRIP; row += GROUP_ROWS) {
-    vec sums[6][GROUP] = {0}, factors[6];
-    for (size_t i = 0; i < weights.rows; i++) {
+enum { MOST_UNIT_BLOCK = 6 };
+
+INLINE const double *layer_inputs(const nn_tile *tile, size_t l) {
+  return l == 0 ? tile->inputs : tile->layers[l - 1].values;
+}
+
+/* `first` runs over the groups of rows in the first column of each strip. */
+#define FOR_EACH_GROUP(first, end, step)                          \
+  for (size_t strip_at = 0; strip_at < (end); strip_at += (step)) \
+    for (size_t first = strip_at; first < strip_at + NN_STRIP; first += GROUP_ROWS)
+
+/* Some strips of as many units as have their sums in registers. */
+typedef struct {
+  size_t first_strip, end_strip, first_unit;
+} block;
+
+/* The strips that several blocks of units can share while this many columns stay in the cache. */
+INLINE size_t strips_at_once(size_t columns) {
+  return columns <= 12 ? NN_MOST_TILE_STRIPS : columns <= 48 ? 2 : 1;
+}
+
+/* Calls `call(n)` for each block `part` of a product with `terms` terms, n being its units. */
+#define FOR_EACH_BLOCK(part, strips, terms, units, most_units, call)                       \
+  const size_t at_once = (units) <= (most_units) ? (strips) : strips_at_once(terms);       \
+  for (block part = {0}; part.first_strip < (strips); part.first_strip = part.end_strip) { \
+    part.end_strip = nn_min_size(part.first_strip + at_once, strips);                      \
+    size_t size;                                                                           \
+    for (part.first_unit = 0; part.first_unit < (units); part.first_unit += size) {        \
+      size = nn_next_share((units) - part.first_unit, most_units);                         \
+      WITH_UNIT_BLOCK(size, call)                                                          \
+    }                                                                                      \
+  }
+
+/* Adds GROUP_ROWS rows of `in` x `weights` to the sums of the first `units` units. */
+INLINE void add_products(const double *in, size_t terms, const double *weights, size_t term_step,
+                         size_t unit_step, vec (*sums)[GROUP], const int units) {
+  for (size_t i = 0; i < terms; i++, in += NN_STRIP, weights += term_step) {
+    vec factors[MOST_UNIT_BLOCK];
+    NN_UNROLLED (j, units) factors[j] = splat(weights[j * unit_step]);
+    NN_UNROLLED (k, GROUP) {
+      vec x = load(in + k * LANES);
+      NN_UNROLLED (j, units) sums[j][k] = multiply_add(x, factors[j], sums[j][k]);
+    }
+  }
+}
+
+/* out = starts + in x weights, for tiles of `terms` and `units` columns. The steps are by unit. */
+typedef struct {
+  const double *in, *weights, *starts;
+  size_t terms, units, weight_step, start_step;
+  double *out;
+} forward_product;
+
+INLINE void forward_block(const forward_product *job, block part, const int units) {
+  const size_t terms = job->terms, weight_step = job->weight_step;
+  const size_t in_step = nn_strip_size(terms), out_step = nn_strip_size(job->units);
+  const double *weights = job->weights + part.first_unit * weight_step;
+  const double *in = job->in + part.first_strip * in_step + NN_STRIP;
+  double *out = job->out + part.first_strip * out_step + (1 + part.first_unit) * NN_STRIP;
+  double starts[MOST_UNIT_BLOCK];
+  NN_UNROLLED (j, units) starts[j] = job->starts[(part.first_unit + j) * job->start_step];
+  for (size_t strip = part.first_strip; strip < part.end_strip;
+       strip++, in += in_step, out += out_step) {
+    for (size_t row = 0; row < NN_STRIP; row += GROUP_ROWS) {
+      vec sums[MOST_UNIT_BLOCK][GROUP];
       NN_UNROLLED (j, units) {
-        factors[j] = splat(weights.values[i * weights.row_step + j * weights.column_step]);
+        NN_UNROLLED (k, GROUP) sums[j][k] = splat(starts[j]);
       }
-      NN_UNROLLED (k, GROUP) {
-        vec x = load(in + i * NN_STRIP + row + k * LANES);
-        NN_UNROLLED (j, units) sums[j][k] = multiply_add(x, factors[j], sums[j][k]);
+      add_products(in + row, terms, weights, 1, weight_step, sums, units);
+      NN_UNROLLED (j, units) {
+        NN_UNROLLED (k, GROUP) store(out + j * NN_STRIP + row + k * LANES, sums[j][k]);
       }
-    }
-    NN_UNROLLED (j, units) {
-      NN_UNROLLED (k, GROUP) store(out + j * NN_STRIP + row + k * LANES, sums[j][k]);
     }
   }
 }
 
-/* out = in x weights, for one strip. */
-FUNCTION void combine(const double *in, const nn_view *weights, double *out) {
-  for (size_t j = 0, size; j < weights->columns; j += size) {
-    size = next_block(weights->columns - j, UNIT_BLOCK);
-    nn_view part = *weights;
-    part.values += j * part.column_step;
-#define CALL(n) combine_block(in, part, out + j * NN_STRIP, n)
-    WITH_UNIT_BLOCK(size, CALL)
+FUNCTION void multiply_forward(const forward_product *job, size_t strips){
+#define CALL(n) forward_block(job, part, n)
+    FOR_EACH_BLOCK(part, strips, job -> terms, job->units, UNIT_BLOCK, CALL)
 #undef CALL
-  }
 }
 
-enum { INPUT_BLOCK = 4 };
+/* Sets the tile's `row_doubts` to a weighted sum of the columns of `doubts`. */
+INLINE void sum_doubts(const nn_tile *tile, const double *doubts, const double *factors,
+                       size_t columns) {
+  multiply_forward(&(forward_product){.in = doubts,
+                                      .weights = factors,
+                                      .starts = &(double){0},
+                                      .terms = columns,
+                                      .units = 1,
+                                      .out = tile->row_doubts},
+                   tile->strips);
+}
 
+/* sums += t(in) x deltas, for a tile. */
 typedef struct {
   const double *in, *deltas;
   size_t inputs, units, strips;
-  double *lanes;
-  bool overwrite;
-  const double *prefetch;
-} gradient_job;
+  double *sums;           /* an arena array, since 0 is added to a few elements past the last */
+  const double *prefetch; /* the next tile's `in`, or NULL */
+} gradient_product;
 
-INLINE void gradient_block(const gradient_job *job, size_t first_input, size_t first_unit,
+enum { INPUT_BLOCK = SUMS_AT_ONCE };
+
+INLINE void gradient_block(const gradient_product *job, size_t first_input, size_t first_unit,
                            const int inputs, const int units) {
-  const size_t height = job->inputs, width = job->units;
-  for (size_t lane = 0; lane < NN_SUM_LANES; lane += LANES) {
-    double *lanes = job->lanes + (first_input + first_unit * height) * NN_SUM_LANES + lane;
-    vec sums[6][INPUT_BLOCK] = {0}, deltas[6];
-    if (!job->overwrite) {
-      NN_UNROLLED (j, units) {
-        NN_UNROLLED (i, inputs) sums[j][i] = load(lanes + (i + j * height) * NN_SUM_LANES);
-      }
-    }
-    for (size_t strip = 0; strip < job->strips; strip++) {
-      size_t in_at = (strip * height + first_input) * NN_STRIP;
-      const double *delta = job->deltas + (strip * width + first_unit) * NN_STRIP;
-      for (size_t row = lane; row < NN_STRIP; row += NN_SUM_LANES) {
+  const size_t in_step = job->inputs * NN_STRIP, delta_step = nn_strip_size(job->units);
+  vec parts[MOST_UNIT_BLOCK][INPUT_BLOCK][PARTS];
+  for (int part = 0; part < PARTS; part++) {
+    vec sums[MOST_UNIT_BLOCK][INPUT_BLOCK] = {0}, deltas[MOST_UNIT_BLOCK];
+    const double *in = job->in + first_input * NN_STRIP + part * LANES;
+    const double *delta = job->deltas + first_unit * NN_STRIP + part * LANES;
+    const ptrdiff_t ahead = job->prefetch && first_unit == 0 ? job->prefetch - job->in : 0;
+    for (size_t strip = 0; strip < job->strips; strip++, in += in_step, delta += delta_step) {
+      for (size_t row = 0; row < NN_STRIP; row += NN_SUM_LANES) {
         NN_UNROLLED (j, units) deltas[j] = load(delta + j * NN_STRIP + row);
         NN_UNROLLED (i, inputs) {
-          vec x = load(job->in + in_at + i * NN_STRIP + row);
+          vec x = load(in + i * NN_STRIP + row);
           NN_UNROLLED (j, units) sums[j][i] = multiply_add(x, deltas[j], sums[j][i]);
         }
-        if (job->prefetch) {
-          NN_UNROLLED (i, inputs)
-            __builtin_prefetch(job->prefetch + in_at + i * NN_STRIP + row, 0, 2);
+        if (ahead) {
+          NN_UNROLLED (i, inputs) __builtin_prefetch(in + ahead + i * NN_STRIP + row, 0, 2);
         }
       }
     }
     NN_UNROLLED (j, units) {
-      NN_UNROLLED (i, inputs) store(lanes + (i + j * height) * NN_SUM_LANES, sums[j][i]);
+      NN_UNROLLED (i, inputs) parts[j][i][part] = sums[j][i];
     }
+  }
+  NN_UNROLLED (j, units) {
+    vec wholes[INPUT_BLOCK] = {0};
+    NN_UNROLLED (i, inputs) wholes[i] = sum_of_parts(parts[j][i]);
+    add_lane_sums(wholes, job->sums + first_input + (first_unit + j) * job->inputs);
   }
 }
 
-INLINE void gradient_of_inputs(gradient_job job, size_t first_input, const int inputs) {
-  for (size_t j = 0, size; j < job.units; j += size) {
-    size = next_block(job.units - j, UNIT_BLOCK);
-#define CALL(n) gradient_block(&job, first_input, j, inputs, n)
+INLINE void gradient_of_inputs(const gradient_product *job, size_t first_input, const int inputs) {
+  for (size_t j = 0, size; j < job->units; j += size) {
+    size = nn_next_share(job->units - j, UNIT_BLOCK);
+#define CALL(n) gradient_block(job, first_input, j, inputs, n)
     WITH_UNIT_BLOCK(size, CALL)
 #undef CALL
-    job.prefetch = NULL;
   }
 }
 
-/* lanes += t(in) x deltas, for one tile. */
-FUNCTION void add_gradient(const gradient_job *job) {
+FUNCTION void add_gradient(const gradient_product *job) {
   for (size_t i = 0, size; i < job->inputs; i += size) {
-    size = next_block(job->inputs - i, INPUT_BLOCK);
+    size = nn_next_share(job->inputs - i, INPUT_BLOCK);
     switch (size) {
       case 1:
-        gradient_of_inputs(*job, i, 1);
+        gradient_of_inputs(job, i, 1);
         break;
       case 2:
-        gradient_of_inputs(*job, i, 2);
+        gradient_of_inputs(job, i, 2);
         break;
       case 3:
-        gradient_of_inputs(*job, i, 3);
+        gradient_of_inputs(job, i, 3);
         break;
       default:
-        gradient_of_inputs(*job, i, INPUT_BLOCK);
+        gradient_of_inputs(job, i, INPUT_BLOCK);
     }
-  }
-}
-
-FUNCTION void fold_lanes(const double *lanes, size_t count, double *sums) {
-  typedef double pair __attribute__((vector_size(16)));
-  for (size_t i = 0; i < count; i++) {
-    pair parts[NN_SUM_LANES / 2];
-    NN_UNROLLED (k, NN_SUM_LANES / 2)
-      memcpy(&parts[k], lanes + i * NN_SUM_LANES + 2 * k, sizeof(pair));
-    pair sum = (parts[0] + parts[2]) + (parts[1] + parts[3]);
-    sums[i] = sum[0] + sum[1];
   }
 }
 
 FUNCTION void add_terms(const double *terms, double *sums, size_t count) {
-  for (size_t i = 0; i < count; i += LANES) store(sums + i, load(sums + i) + load(terms + i));
+  size_t i = 0;
+  for (; i + LANES <= count; i += LANES) store(sums + i, load(sums + i) + load(terms + i));
+  for (; i < count; i++) sums[i] += terms[i];
 }
 
 #endif

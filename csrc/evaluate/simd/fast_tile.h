@@ -1,30 +1,34 @@
 /* The fast pass over one tile. */
 #include "fast_backward.h"
+#include "fast_bound.h"
 #include "fast_error.h"
 #include "fast_forward.h"
 
+INLINE void go_back(const nn_tile *tile, size_t l) {
+  const nn_fast_layer *layer = &tile->plan->layers[l];
+  if (l + 1 < tile->plan->layer_count) find_hidden_deltas(tile, l);
+  if (l == 0 && tile->entries) {
+    add_sparse_gradient(tile);
+    return;
+  }
+  add_gradient(&(gradient_product){.in = layer_inputs(tile, l),
+                                   .deltas = tile->layers[l].deltas + NN_STRIP,
+                                   .inputs = layer->inputs,
+                                   .units = layer->units,
+                                   .strips = tile->strips,
+                                   .sums = tile->totals->gradient + layer->first_weight,
+                                   .prefetch = l == 0 ? tile->next_inputs : NULL});
+}
+
 FUNCTION void run_tile(const nn_tile *tile) {
   const nn_fast_plan *plan = tile->plan;
-  for (size_t l = 0; l < plan->layer_count; l++) forward(tile, l);
-  if (!plan->bounded) add_error(tile);
-  if (plan->error_only) return;
-
-  doubt_sums sums;
+  if (plan->wants & (NN_ERROR | NN_GRADIENT)) {
+    for (size_t l = 0; l < plan->layer_count; l++) forward(tile, l);
+    plan->wants &NN_ERROR ? add_error(tile) : find_output_deltas(tile);
+  }
   for (size_t l = plan->layer_count; l-- > 0;) {
-    const nn_fast_layer *layer = &plan->layers[l];
-    const double *in = layer_inputs(tile, l);
-    sums.units = tile->unit_lanes + layer->first_unit * NN_SUM_LANES;
-    find_deltas(tile, l, &sums);
-    add_gradient(&(gradient_job){.in = in,
-                                 .deltas = tile->layers[l].deltas,
-                                 .inputs = layer->inputs,
-                                 .units = layer->units,
-                                 .strips = tile->strips,
-                                 .lanes = tile->lanes + layer->first_weight * NN_SUM_LANES,
-                                 .overwrite = tile->is_first,
-                                 .prefetch = l == 0 ? tile->next_inputs : NULL});
-    for (size_t i = 0, at = layer->first_watched; i < layer->watched_count; i++, at++) {
-      tile->totals->watched_bounds[at] += watched_bound(tile, l, in, plan->watched[at]);
-    }
+    if (plan->wants & NN_GRADIENT) go_back(tile, l);
+    if (plan->wants & NN_WATCHED_BOUNDS && plan->layers[l].watched_count)
+      add_watched_bounds(tile, l);
   }
 }

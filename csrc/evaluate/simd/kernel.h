@@ -12,15 +12,30 @@ typedef struct {
   size_t rows, columns, row_step, column_step;
 } nn_view;
 
+/* Gives each weight of a layer the bound NN_SLACK x its unit's x its input's size + underflow, or 0
+ * where that product has a factor of 0. Lists those whose |gradient| is below margin x bound. */
+typedef struct {
+  size_t inputs, units;
+  const double *gradient, *input_sizes, *unit_bounds;
+  double underflow, margin;
+  double *bounds;
+  nn_weight_place *near;
+} nn_spread;
+
 typedef struct {
   const char *name;
 
   /* The fast pass. */
   void (*tile)(const nn_tile *tile);
-  /* Adds up each weight's NN_SUM_LANES partial sums. */
+  /* Adds each set of NN_SUM_LANES lanes to its sum. `lanes` has NN_SUM_LANES sets to spare. */
   void (*fold)(const double *lanes, size_t count, double *sums);
-  /* sums += terms, for arena arrays. */
+  double (*dot)(const double *a, const double *b, size_t count);
+  /* sums += terms */
   void (*add)(const double *terms, double *sums, size_t count);
+  /* The next two take arena arrays. */
+  bool (*is_in_envelope)(const double *weights, const double *envelope, size_t count);
+  /* Returns how many weights are near. */
+  size_t (*spread_bounds)(const nn_spread *job);
 
   /* The exact pass. The products round each term and add the terms in order, from 0. */
   /* out = a b, for a column-major `a` with b.rows columns. */

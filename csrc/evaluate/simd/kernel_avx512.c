@@ -12,5 +12,8 @@
 #define MIN(a, b) _mm512_min_pd(a, b)
 #define MAX(a, b) _mm512_max_pd(a, b)
 #define DIFFERING_LANES(a, b) _mm512_cmp_pd_mask(a, b, _CMP_NEQ_UQ)
+#define LANES_BELOW(a, b) _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ)
+#define LOOK_UP(table, indices) \
+  _mm512_permutex2var_pd(load(table), (__m512i)(indices), load(table + 8))
 #include "kernel_body.h"
 #endif

@@ -7,6 +7,7 @@
 #define MIN(a, b) choose((a) < (b), a, b)
 #define MAX(a, b) choose((a) > (b), a, b)
 #define DIFFERING_LANES(a, b) (((a)[0] != (b)[0]) | ((a)[1] != (b)[1]) << 1)
+#define LANES_BELOW(a, b) (((a)[0] < (b)[0]) | ((a)[1] < (b)[1]) << 1)
 
 #ifdef __aarch64__
 #include <arm_neon.h>

@@ -25,6 +25,7 @@ INLINE vec splat(double x) { return x - (vec){0}; }
 /* Not memcpy, after which the compiler must reload every pointer. */
 INLINE vec load(const double *from) { return *(const unaligned_vec *)from; }
 INLINE void store(double *to, vec v) { *(unaligned_vec *)to = v; }
+INLINE void add_to(double *to, vec v) { store(to, load(to) + v); }
 INLINE vec only(mask where, vec v) { return (vec)((bits)where & (bits)v); }
 INLINE vec choose(mask where, vec a, vec b) {
   return (vec)((bits)only(where, a) | (bits)only(~where, b));
@@ -54,10 +55,8 @@ INLINE double highest_lane(vec v) {
   return highest;
 }
 
-/* Blocks of equal size keep more sums in flight than full blocks and a thin remainder. */
-INLINE size_t next_block(size_t left, size_t most) {
-  return left <= most ? left : left < 2 * most ? (left + 1) / 2 : most;
-}
+INLINE vec sum_of_group(const vec *v) { return (v[0] + v[1]) + (v[2] + v[3]); }
+INLINE vec highest_of_group(const vec *v) { return higher(higher(v[0], v[1]), higher(v[2], v[3])); }
 
 /* Calls `call(n)` with the block size as a constant n, so that its loops unroll. */
 #define WITH_UNIT_BLOCK(size, call) \
