@@ -21,7 +21,7 @@ def _opposed(left: Floats, right: Floats) -> Floats:
 
 def _rest(left: Floats, right: Floats) -> Floats:
     """R takes the remainder in long double, and then corrects it once."""
-    return np.asarray(left - np.floor(left / right) * np.asarray(right, np.longdouble))
+    return np.asarray(left - np.asarray(np.floor(left / right), np.longdouble) * right)
 
 
 def modulo(left: Floats, right: Floats) -> Floats:

@@ -34,7 +34,7 @@ def column_mean(values: Floats) -> float:
 def mean(values: Floats) -> float:
     """Unlike colMeans(), mean() corrects its first estimate."""
     first = long_sum(values) / len(values)
-    return float(first + long_sum(values - first) / len(values))
+    return float(first + long_sum(values.astype(np.longdouble) - first) / len(values))
 
 
 def variance(values: Floats) -> float:

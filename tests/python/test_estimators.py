@@ -128,6 +128,8 @@ def test_class_weights_are_those_of_logistic_regression(class_weight):
     )
     weights, shared = np.arange(200) % 3, {"class_weight": class_weight, "tol": 1e-8}
     ours = NeuralNetClassifier(0, decay=1, scale=False, **shared).fit(X, y, weights)
+    if class_weight == "balanced":  # before 1.7, scikit-learn balanced the unweighted rows
+        shared["class_weight"] = dict(enumerate(weights.sum() / 3 / np.bincount(y, weights)))
     theirs = LogisticRegression(max_iter=1000, **shared).fit(X, y, weights)
     np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-5)
 

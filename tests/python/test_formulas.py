@@ -226,9 +226,7 @@ def test_explosions_of_columns_are_refused(untrained):
     with pytest.raises(ValueError, match="pairs of terms"):
         untrained("x0 ~ .^3", wide)
     with pytest.raises(ValueError, match=r"id\) would take 19999 columns"):
-        untrained(
-            "y ~ factor(id)", {"y": np.zeros(20000), "id": np.arange(20000).astype(str) + "a"}
-        )
+        untrained("y ~ factor(id)", {"y": np.zeros(20000), "id": [f"{i}a" for i in range(20000)]})
 
 
 @pytest.mark.parametrize("term", ["np.cumsum(a)", "I(2 * zscore(a))", "np.gradient(a)"])
