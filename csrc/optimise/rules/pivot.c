@@ -19,12 +19,13 @@ const nn_option_range nn_grprop_options[] = {
 };
 
 size_t nn_pivot(const nn_rule_state *state, const double *rates, nn_pivot_kind kind) {
-  const double *keys = kind == NN_PIVOT_SAG ? state->gradient : rates;
   size_t pivot = 0;
   while (state->gradient[pivot] == 0) pivot++;
-  double smallest = fabs(keys[pivot]);
-  for (size_t i = pivot + 1; i < state->count; i++) {
-    if (fabs(keys[i]) < smallest && state->gradient[i] != 0) smallest = fabs(keys[pivot = i]);
+  double smallest = INFINITY;
+  for (size_t i = pivot; i < state->count; i++) {
+    /* A rate keeps its sign, since a negative lower limit allows negative ones. */
+    double key = kind == NN_PIVOT_SAG ? fabs(state->gradient[i]) : rates[i];
+    if (key < smallest && state->gradient[i] != 0) smallest = key, pivot = i;
   }
   return pivot;
 }
