@@ -86,7 +86,7 @@ check-r: .env/$(BLAS).done
 # ---- Other platforms. The first two need Debian or Ubuntu, and install their tools from it. ----
 
 PLATFORMS ?= .build/platforms
-ARM_FITS ?= 100
+ARM_FITS ?= 60
 cross = $(MAKE) -s -j2 -f tests/core/Makefile OUT=.build/core/$(1) CC=$(2) FLAVOUR='-O2 -static $(3)'
 
 $(PLATFORMS)/arm.done: tests/platforms/set-up-arm | .env/$(BLAS).done
