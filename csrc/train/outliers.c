@@ -51,7 +51,8 @@ static double outlier_in(const nn_problem *problem, nn_table table, size_t colum
   qsort(sample, count, sizeof *sample, ascending);
   const double median = sample[count / 2];
   const double range = sample[count - 1 - count / 10] - sample[count / 10];
-  if (range == 0) return NAN; /* rare events, or a rare level */
+  /* Mostly one value: rare events, or a rare level. */
+  if (sample[count / 4] == sample[count - 1 - count / 4]) return NAN;
   double extreme = median, squares = 0, weight = 0;
   for (size_t i = 0; i < problem->rows; i++) {
     const double value = nn_table_at(table, i, column), distance = (value - median) / range;

@@ -15,6 +15,7 @@ from .._native.network import Network
 from .._native.table import Matrix
 from .._native.trainer import Problem, Trainer
 from .._support import arguments
+from .._support.warnings import warn
 from . import state
 from .run import Run, lowest_error, plain_run
 from .search import Search
@@ -198,6 +199,11 @@ class Model:
         if type == "response":
             return outputs
         if type == "class":
+            if self.response_coding.multilabel:
+                warn(
+                    "A row can have any number of these labels, and type='class' gives only the "
+                    "likeliest. Use predict(type='prob') > 0.5."
+                )
             return self.response_coding.classes(outputs)
         index = self.index if newdata is None else newdata.index if is_frame(newdata) else None
         return self.response_coding.probabilities(outputs, index)

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 class Run:
     """One repetition, converged or not.
 
-    The weights may be edited in place. `net_result`, `error`, `aic` and `bic` then follow them,
-    wherever the fit has its training data.
+    The weights may be edited in place. `net_result`, `error`, `aic` and `bic` then follow them.
+    Without the training data they become unknown: NaN, and None for `net_result`.
 
     Attributes:
         outcome: "threshold", "tolerance" or "validation", which have converged; "budget", which
@@ -139,8 +139,11 @@ def _following_the_weights(name: str) -> property:
     """Make a field that gives what training recorded, until the weights are edited."""
 
     def read(run: Run) -> Any:
-        if run._problem is None or not run.edited:
-            return vars(run)[name]
+        recorded = vars(run)[name]
+        if not run.edited:
+            return recorded
+        if run._problem is None:
+            return math.nan if isinstance(recorded, float) else None
         return Trainer(run._problem).assess(run.flat_weights)[name]
 
     return property(read, lambda run, value: vars(run).update({name: value}))

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from .._cffi import ffi, lib
 from .._support import arguments
+from .._support.warnings import warn
 from .core import ACTIVATIONS, LOSSES, Floats, Pointer, callback, view
 
 Custom = tuple[Callable[..., ArrayLike], Callable[..., ArrayLike]]
@@ -25,10 +26,25 @@ def check_function(name: str, value: Any, built_in: Sequence[str]) -> Function:
     raise arguments.wrong_type(name, "a name or a (function, derivative) pair", value)
 
 
-def check_elementwise(name: str, function: Function, units: int) -> None:
-    """A derivative for each element is of no use if its value depends on the others."""
-    if isinstance(function, str):
-        return
+def check_activation(name: str, function: Function, units: int) -> None:
+    """Training would follow the wrong slopes without a sign."""
+    if not isinstance(function, str):
+        _check_elementwise(name, function, units)
+        _check_slopes(name, function, units)
+
+
+def _check_slopes(name: str, function: Custom, units: int) -> None:
+    at, step = np.full((2, units), [[0.3], [0.7]]), 1e-3
+    above, below = (_apply(f"'{name}'", function[0], at + by).astype(float) for by in (step, -step))
+    gaps = abs(_derivative(name, function[1], at) - (slopes := (above - below) / (2 * step)))
+    if (gaps > 0.01 * abs(slopes) + 1e-4).all():
+        warn(
+            f"The derivative of '{name}' is not its slope. It must take the unit's sum, as "
+            f"'{name}' does, and not the unit's output."
+        )
+
+
+def _check_elementwise(name: str, function: Custom, units: int) -> None:
     first, second = np.full((2, 2, units), [[[0.25]], [[0.75]]])
     second[0, 0] = first[0, 0]
     once, again, moved = (_apply(f"'{name}'", function[0], x)[0, 0] for x in (first, first, second))

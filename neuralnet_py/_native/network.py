@@ -62,14 +62,21 @@ class Network:
         return layers
 
     def weight_names(self, inputs: Sequence[str], outputs: Sequence[str]) -> list[str]:
+        # A NUL would end a name, so it travels as a byte that UTF-8 never uses.
         names = (
-            [ffi.new("char[]", name.encode(errors="surrogatepass")) for name in side]
+            [
+                ffi.new("char[]", name.encode(errors="surrogatepass").replace(b"\0", b"\xff"))
+                for name in side
+            ]
             for side in (inputs, outputs)
         )
         given = self.layout, *names, lib.NN_NAME_WHOLE
         written = ffi.new("char[]", lib.nn_weight_names(*given, ffi.NULL, 0))
         lib.nn_weight_names(*given, written, len(written))
-        return str(ffi.buffer(written), "utf-8", "surrogatepass").split("\0")[:-1]
+        return [
+            name.replace(b"\xff", b"\0").decode(errors="surrogatepass")
+            for name in ffi.buffer(written)[:].split(b"\0")[:-1]
+        ]
 
     def problem(self, inputs: Matrix, rows: int) -> tuple[Pointer, list[object]]:
         """Give an `nn_problem *` without targets, and what must live as long as it does."""

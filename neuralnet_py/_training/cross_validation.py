@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .._design.labels import MISSING, Labels
 from .._model.search import Search
 from .._native.random import Seed, generator
 from .._native.search import default_recipe, search
@@ -28,7 +29,7 @@ def cv_neuralnet(
     hidden: Shape | list[Shape] | None = None,
     *,
     decay: float | Sequence[float] | None = None,
-    folds: int | ArrayLike | None = None,
+    folds: int | str | ArrayLike | None = None,
     rep: int | None = None,
     seed: Seed = None,
     context: Mapping[str, Any] | None = None,
@@ -44,7 +45,8 @@ def cv_neuralnet(
         hidden: The units in one hidden layer, a tuple for several layers, or a list of either to
             choose among.
         decay: The values to choose among. By default, a path that suits the data.
-        folds: How many stratified folds to draw, or a label for each row that names its fold.
+        folds: How many stratified folds to draw, a label for each row that names its fold, or the
+            name of a column of such labels.
         rep: How many repetitions to average.
         seed: A whole number gives the model that R's `cv.neuralnet` gives after `set.seed(seed)`.
         **options: Other keywords of `neuralnet`, such as `sample_weight`, `na_action`, `act_fct`
@@ -84,7 +86,7 @@ def cv_neuralnet(
         name = [*coded.coding.names, *coded.response_coding.names][column]
         warn(
             f"{name!r} has values, such as {outlier:g}, so extreme that scaling leaves its others "
-            "nearly alike. Correct them or, if the column is skewed, take its log."
+            "nearly alike. Correct them, or transform a skewed column, as with log1p()."
         )
     tried = found.pop("layout")
     result = Search(tuple(layouts[at].sizes[1:-1] for at in tried), **found)
@@ -95,9 +97,13 @@ def cv_neuralnet(
 def _over(recipe: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """Lay the user's options over the recipe, whose error function suits only its own outputs."""
     given = {name: value for name, value in options.items() if value is not None}
-    if given.keys() & {"linear_output", "output_act_fct"}:
+    if not given.get("linear_output", True) and not given.keys() & {"act_fct", "output_act_fct"}:
+        # This asks for outputs between 0 and 1, which the recipe's hidden units would not give.
+        if recipe["output_act_fct"] == "linear":
+            recipe["output_act_fct"] = "logistic"
+    elif given.keys() & {"linear_output", "output_act_fct"}:
         del recipe["output_act_fct"], recipe["err_fct"]
-    elif recipe["output_act_fct"] == "softmax" and given.get("err_fct", "ce") != "ce":
+    if recipe.get("output_act_fct") == "softmax" and given.get("err_fct", "ce") != "ce":
         recipe["output_act_fct"] = "logistic"
     control = recipe["control"] | arguments.mapping("control", given.get("control"))
     return recipe | given | {"control": control}
@@ -110,6 +116,13 @@ def _folds(data: CodedData, folds: object) -> float | NDArray[np.int32]:
         return float(arguments.whole("folds", folds, 2, len(data.targets)))
     import pandas as pd
 
+    if isinstance(folds, str) and data.given is not None:
+        _, column, _ = data.given.read(*data.given.locate([folds]))
+        folds = (
+            np.where(column.codes == MISSING, np.nan, column.codes)
+            if isinstance(column, Labels)
+            else column
+        )
     codes, _ = pd.factorize(data.in_use("folds", folds))
     if codes.min() < 0:
         raise ValueError("'folds' has a missing label.")

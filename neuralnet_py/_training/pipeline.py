@@ -14,7 +14,7 @@ from .._design.data import Data
 from .._design.formula import design
 from .._design.formula.rows import check_paired
 from .._native.core import ACTIVATIONS, LOSSES, Flags, Floats
-from .._native.functions import Function, check_elementwise, check_function
+from .._native.functions import Function, check_activation, check_function
 from .._native.network import Network
 from .._native.random import generator
 from .._native.settings import Settings
@@ -124,9 +124,9 @@ def prepare(data: CodedData, options: Options) -> tuple[Layout, Problem]:
         layout.sizes, *functions, fixed, None if fixed is None else layout.constants(fixed)
     )
     for units in set(layout.sizes[1:-1]):
-        check_elementwise("act_fct", network.act_fct, units)
+        check_activation("act_fct", network.act_fct, units)
     output_argument = "act_fct" if options.output_act_fct is None else "output_act_fct"
-    check_elementwise(output_argument, network.output_act_fct, layout.sizes[-1])
+    check_activation(output_argument, network.output_act_fct, layout.sizes[-1])
     matrices = data.inputs(), data.targets
     return layout, Problem(network, settings, *matrices, likelihood, names, data.case_weights)
 

@@ -51,7 +51,11 @@ neuralnet_frame <- function(...) {
 
 # The recipe stands in for the arguments that were not given.
 apply_recipe <- function(recipe, args) {
-  if (is_given("output.act.fct", args) || is_given("linear.output", args)) {
+  has_own_outputs <- is_given("output.act.fct", args)
+  if (isFALSE(args$linear.output) && !has_own_outputs && !is_given("act.fct", args)) {
+    # This asks for outputs between 0 and 1, which the recipe's hidden units would not give.
+    if (recipe$output.act.fct == "linear") recipe$output.act.fct <- "logistic"
+  } else if (has_own_outputs || is_given("linear.output", args)) {
     recipe[c("output.act.fct", "err.fct")] <- NULL
   }
   if (identical(recipe$output.act.fct, "softmax") && is_given("err.fct", args)) {
@@ -93,7 +97,7 @@ search_models <- function(fit, plan, threads) {
     warn(
       paste(
         "'%s' has values, such as %g, so extreme that scaling leaves its others nearly alike.",
-        "Correct them or, if the column is skewed, take its log."
+        "Correct them, or transform a skewed column, as with log1p()."
       ),
       c(fit$model.list$variables, fit$model.list$response)[found$outlier[1L]], found$outlier[2L]
     )

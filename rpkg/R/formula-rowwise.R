@@ -22,7 +22,8 @@ check_rowwise <- function(variable, value, data, env) {
   }
   if (!is_rowwise) {
     bare <- with_bare_columns(variable$code, names(data))
-    advice <- if (identical(bare, variable$code)) "Make it a column of 'data'" else c("Write", bare)
+    advice <- c("Write", bare)
+    if (identical(bare, variable$code)) advice <- "Make it a column of 'data', and write its name"
     refuse(
       "The predictor '%s' cannot be computed from one row of 'data' alone. %s.",
       variable$name, paste(advice, collapse = " ")

@@ -63,7 +63,10 @@ core_activation <- function(fun, name, for_training = TRUE) {
   both <- if (for_training) fuse(fun, slope)
   is_checked <- !for_training
   function(x, with_slopes, ...) {
-    if (!is_checked) check_independence(fun, x, name)
+    if (!is_checked) {
+      check_independence(fun, x, name)
+      if (!is.null(attr(fun, "derivative"))) check_slopes(fun, slope, x, name)
+    }
     is_checked <<- TRUE
     if (!with_slopes) {
       return(list(elementwise(fun(x), x, name), NULL))
@@ -82,6 +85,18 @@ check_independence <- function(fun, x, name) {
     refuse(
       "'%s' must be elementwise, but its value for one unit depends on the others. %s",
       name, "For outputs that sum to 1, use output.act.fct = \"softmax\"."
+    )
+  }
+}
+
+check_slopes <- function(fun, slope, x, name) {
+  x[] <- rep_len(c(0.3, 0.7), length(x))
+  slopes <- (elementwise(fun(x + 1e-3), x, name) - elementwise(fun(x - 1e-3), x, name)) / 2e-3
+  gaps <- abs(elementwise(slope(x), x, name, TRUE) - slopes)
+  if (isTRUE(all(gaps > 0.01 * abs(slopes) + 1e-4))) {
+    warn(
+      "The derivative of '%s' is not its slope. It must take the unit's sum, as '%s' does, %s.",
+      name, name, "and not the unit's output"
     )
   }
 }

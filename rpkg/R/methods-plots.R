@@ -43,10 +43,11 @@ plot_network <- function(fit, index, style, parameters) {
   parts <- list(
     fit$weights[[index]], fit$model.list$variables, fit$model.list$response, caption, style
   )
+  draw <- network_grob
   grid::grid.newpage()
   # Delayed, so that it is laid out afresh when the window is resized or the plot is copied.
   grid::grid.draw(grid::delayGrob(
-    do.call(draw, parts), list(draw = network_grob, parts = parts), gp = parameters
+    do.call(draw, parts), list(draw = draw, parts = parts), gp = parameters
   ))
 }
 

@@ -86,5 +86,11 @@ outputs_as <- function(type, fit, outputs) {
     warn("type = \"%s\" needs a categorical, logical or 0/1 response. These are the outputs.", type)
     return(outputs)
   }
+  if (type == "class" && isTRUE(attr(fit, "training")$multilabel)) {
+    warn(
+      "A row can have any number of these labels, and type = \"class\" gives only %s",
+      "the likeliest. Use predict(type = \"prob\") > 0.5."
+    )
+  }
   if (type == "prob") class_probabilities(fit, outputs) else predicted_classes(fit, outputs)
 }

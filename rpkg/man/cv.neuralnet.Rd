@@ -28,8 +28,8 @@ cv.neuralnet(formula, data, hidden = NULL, decay = NULL, folds = NULL,
 }
 \details{
   \code{NULL} stands for a default that suits most data. A run that uses up \code{stepmax} is used as
-  it is. If \code{output.act.fct} or \code{linear.output} is given, \code{err.fct} has its default in
-  \code{neuralnet}. One seed gives one result, on any number of threads.
+  it is. Without \code{act.fct}, \code{linear.output = FALSE} gives softmax or logistic outputs. If the
+  outputs are chosen in any other way, \code{err.fct} has its default in \code{neuralnet}. One seed gives one result, on any number of threads.
 }
 \value{
   A fit like that of \code{\link{neuralnet}}, whose element \code{cv} has

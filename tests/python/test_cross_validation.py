@@ -91,7 +91,7 @@ def test_a_class_or_a_level_with_one_row_gives_finite_losses(frame):
         ({"folds": 1}, "'folds'"),
         ({"folds": 61}, "'folds'"),
         ({"folds": np.nan}, "'folds'"),
-        ({"folds": "f"}, "'folds'"),
+        ({"folds": "site"}, "no column 'site'"),
         ({"folds": [0, 1]}, "'folds'"),
         ({"folds": [0] * 60}, "'folds'"),
         ({"folds": [0, 1, None] * 20}, "'folds'"),
@@ -144,7 +144,7 @@ def test_a_skewed_response_is_named_and_its_log_passes(curve):
     with pytest.warns(FitWarning) as caught:
         cv_neuralnet("cost ~ size", curve, **SMALL)
     assert "'cost' has values" in str(caught[0].message)
-    cv_neuralnet("log(cost) ~ size", curve, **SMALL | {"hidden": 8})
+    cv_neuralnet("log1p(cost) ~ size", curve, **SMALL | {"hidden": 8})
 
 
 def test_a_fold_that_trains_on_a_constant_still_counts_its_misses(curve):
@@ -157,3 +157,24 @@ def test_classes_get_logistic_outputs_under_another_error(curve):
     curve["kind"] = np.where(curve.year > 2005, "new", "old")
     fit = cv_neuralnet("kind ~ year", curve, err_fct="sse", **SMALL | {"hidden": 8})
     assert (fit.network.output_act_fct, fit.cv.measure) == ("logistic", "RMSE")
+
+
+@pytest.mark.parametrize("labels", [[7, 3, 5], ["u", "w", "v"]])
+def test_folds_may_name_a_column(curve, labels):
+    curve["site"] = labels * 40
+    fit = cv_neuralnet("price ~ . - site", curve, folds="site", **SMALL)
+    assert fit.cv.fold.tolist() == [0, 1, 2] * 40
+
+
+@pytest.mark.parametrize(
+    ("response", "head"), [("kind", "softmax"), ("flag", "logistic"), ("y", "logistic")]
+)
+def test_outputs_that_are_not_linear_are_not_relu_either(frame, response, head):
+    fit = cv_neuralnet(f"{response} ~ a + b", frame, linear_output=False, rep=1, seed=1)
+    assert fit.network.output_act_fct == head
+    assert fit.cv.loss[fit.cv.best] < fit.cv.constant_loss / 2
+
+
+def test_a_column_of_mostly_zeros_is_no_outlier(curve):
+    curve["claims"] = np.r_[np.geomspace(1, 1e4, 20), np.zeros(100)]
+    assert cv_neuralnet("price ~ .", curve, **SMALL).cv.folds == 5

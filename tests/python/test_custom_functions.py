@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy import special
 
-from neuralnet_py import neuralnet, train
+from neuralnet_py import FitWarning, neuralnet, train
 
 RELU = (lambda x: np.maximum(x, 0), lambda x: x > 0)
 SSE = (lambda o, y: 0.5 * ((y - o) * (y - o)), lambda o, y: o - y)
@@ -75,3 +76,11 @@ def test_an_activation_that_mixes_elements_is_refused(frame, name, axis):
 
     with pytest.raises(ValueError, match=f"'{name}' must act on each element alone.*softmax"):
         neuralnet("kind ~ a", frame, 2, **{name: (shares, shares)})
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_derivative_in_terms_of_the_output_gets_a_warning(frame):
+    options = {"hidden": 2, "threshold": 1e9}
+    with pytest.warns(FitWarning, match="is not its slope"):
+        neuralnet("y ~ a", frame, act_fct=(special.expit, lambda a: a * (1 - a)), **options)
+    neuralnet("y ~ a", frame, act_fct=(np.tanh, lambda z: 1 - np.tanh(z) ** 2), **options)

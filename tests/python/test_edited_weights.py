@@ -67,3 +67,13 @@ def test_an_estimators_coefficients_can_be_assigned(frame):
     model.intercepts_ = [np.ones(1)]
     assert (model.predict(X) == 1 + 2 * frame.a).all()
     assert model.fit_.coef().tolist() == [1, 2, 0]
+
+
+def test_an_edit_without_the_data_leaves_no_stale_error(frame, tmp_path):
+    neuralnet("y ~ a + b", frame, 2, seed=1, likelihood=True).save(tmp_path / "model.json")
+    fit = load(tmp_path / "model.json")
+    assert fit.runs[0].error > 0
+    fit.runs[0].weights[1] = LAYER
+    fit.save(tmp_path / "model.json")
+    for run in (fit.runs[0], load(tmp_path / "model.json").runs[0]):
+        assert np.isnan([run.error, run.aic, run.bic]).all()

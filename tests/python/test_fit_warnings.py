@@ -47,7 +47,7 @@ def test_bracketing_says_why(frame):
 
 
 def test_divergence_names_the_step(frame):
-    with pytest.warns(ConvergenceWarning, match="non-finite, at step") as caught:
+    with pytest.warns(ConvergenceWarning, match="overshot, at step") as caught:
         fit = neuralnet("y ~ a", frame, 0, algorithm="backprop", learningrate=10, seed=1)
     assert fit.runs[0].outcome == "non-finite"
     assert f"step {fit.runs[0].steps}." in str(caught[0].message)

@@ -129,3 +129,13 @@ def test_unconverged_weights_predict_only_on_request(xor):
     with pytest.raises(NotConvergedError, match="No repetition converged"):
         fit.predict(xor)
     assert (fit.predict(xor, rep=0) == fit.runs[0].net_result).all()
+
+
+def test_one_class_for_labels_that_overlap_comes_with_a_warning(frame, untrained):
+    with pytest.warns(UserWarning, match="any number of these labels"):
+        untrained("flag + I(a > 0.5) ~ c", frame).predict(type="class")
+
+
+def test_a_nul_in_a_name_is_kept(frame, untrained):
+    fit = untrained("y ~ .", {"y": frame.y, "a\0b": frame.a}, hidden=0)
+    assert fit.weight_names == ["Intercept.to.y", "a\0b.to.y"]

@@ -20,6 +20,7 @@ test_that("the head follows the response, and arguments override the recipe", {
   expect_identical(head_of(y ~ a, toy), c(output = "linear", error = "sse"))
   expect_identical(head_of(b > 0 ~ b, toy), c(output = "logistic", error = "ce"))
   expect_identical(head_of(Species ~ ., iris), c(output = "softmax", error = "ce"))
+  expect_identical(head_of(hit ~ a, toy, linear.output = FALSE), head_of(hit ~ a, toy))
   expect_identical(head_of(hit ~ a, toy, linear.output = TRUE), c(output = "linear", error = "sse"))
   fit <- quick(y ~ a, toy, algorithm = "rprop-", stepmax = 7, control = list(trace_rows = 5))
   expect_identical(runs(fit)$outcome, rep("budget", 2))
@@ -97,7 +98,7 @@ test_that("bad arguments are refused by name", {
 
 test_that("a stray value is named, and does not decide the search", {
   flowers <- cbind(iris[1:4], code = c(99999, sin(1:149)))
-  expect_warning(fit <- tuned(Petal.Width ~ ., flowers, rep = 2), "'code' has values, such as 99999")
+  expect_warning(fit <- tuned(Petal.Width ~ ., flowers, rep = 2), "'code' has .* 99999")
   expect_lt(fit$cv$table$loss[fit$cv$best], fit$cv$constant.loss / 3)
 })
 

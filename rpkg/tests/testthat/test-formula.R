@@ -22,7 +22,7 @@ test_that("what a network cannot fit is refused by name", {
   expect_error(neuralnet(y + 1 ~ a, toy), "constant 1")
   expect_error(neuralnet(y ~ a + nowhere, toy), "'nowhere'")
   expect_error(neuralnet(y ~ rank(a), toy), "'rank\\(a\\)' cannot be computed from one row")
-  expect_error(neuralnet(y ~ toy[, 1], toy), "cannot be computed from one row")
+  expect_error(neuralnet(y ~ toy[, 1], toy), "one row.*write its name")
   expect_error(neuralnet(y ~ log(toy$a), toy), "Write log(a).", fixed = TRUE)
   expect_error(neuralnet(toy$y ~ toy$a + toy[["b"]], toy), "write y ~ a + b.", fixed = TRUE)
   expect_error(neuralnet(y ~ ., cbind(toy, a = 1)), "several columns named 'a'")

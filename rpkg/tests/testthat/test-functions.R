@@ -125,3 +125,12 @@ test_that("a closure may itself train a network", {
   })
   expect_same_fit(ours(y ~ a, toy, act.fct = nested), theirs(y ~ a, toy, act.fct = "tanh"))
 })
+
+test_that("a derivative that is not the function's slope gets a warning", {
+  with_slope <- function(slope) {
+    squash <- structure(function(x) tanh(x), derivative = slope)
+    neuralnet(y ~ a, toy, 2, act.fct = squash, threshold = 1e9)
+  }
+  expect_warning(with_slope(function(x) 1 - x^2 / 2), "is not its slope")
+  expect_silent(with_slope(function(x) 1 - tanh(x)^2))
+})

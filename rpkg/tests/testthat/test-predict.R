@@ -96,3 +96,8 @@ test_that("compute() on a time series has neuralnet's bytes", {
   })
   expect_identical(results[[2]], results[[1]])
 })
+
+test_that("one class for labels that overlap comes with a warning", {
+  fit <- neuralnet(am + vs ~ wt, mtcars, threshold = 1e9)
+  expect_warning(predict(fit, mtcars, type = "class"), "any number of these labels")
+})
