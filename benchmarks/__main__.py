@@ -1,7 +1,6 @@
 """Times neuralnet and this project in one run, checking the bytes, and prints Markdown tables."""
 
 import argparse
-import dataclasses
 import os
 import subprocess
 import tempfile
@@ -17,7 +16,15 @@ from .around import run_around
 from .columns import run_columns
 from .contest import r
 from .features import run_features
-from .fits import SCENARIOS, compare_with_defaults, run_new_rules, run_scenario
+from .fits import (
+    HARD_SHAPES,
+    OTHER_SHAPES,
+    SCENARIOS,
+    compare_with_defaults,
+    run_new_rules,
+    run_scenario,
+    summarise,
+)
 from .intervals import run_intervals
 from .rivals import run_peers
 from .scaling import run_scaling
@@ -26,6 +33,7 @@ SECTIONS = (
     *SCENARIOS,
     "new-rules",
     "shapes",
+    "hard",
     "around",
     "features",
     "intervals",
@@ -43,13 +51,13 @@ def fma_peak() -> float:
         return float(subprocess.check_output([program]))
 
 
-def describe_machine(peak: float, kernel: str) -> None:
+def describe_machine(peak: float) -> None:
     libraries = [it for it in threadpool_info() if it["user_api"] == "blas"]
     blas = ", ".join(
         f"{it['internal_api']} {it['version']} ({it.get('architecture')})" for it in libraries
     )
     print(f"{r('describe_r')()[0]}; {blas or 'the reference BLAS'}.")
-    print(f"{os.cpu_count()} cores; the {kernel} kernel; one core's peak is {peak} GFLOP/s.")
+    print(f"{os.cpu_count()} cores; the {kernels()[0]} kernel; one core's peak is {peak} GFLOP/s.")
 
 
 def main() -> None:
@@ -60,41 +68,39 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="the folder of PROBEN1's files")
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="time just these")
     parser.add_argument("--shapes-seed", type=int, default=2027, help="draws the other shapes")
-    parser.add_argument(
-        "--kernel", choices=kernels(), default=kernels()[0], help="for the scenarios"
-    )
     options = parser.parse_args()
     sections = options.sections or SECTIONS
     warnings.simplefilter("ignore", FitWarning)
 
-    standard = [
-        it for it in workloads.standard(options.data) if it.name in (options.only or [it.name])
-    ]
+    def chosen(offered: list[workloads.Workload]) -> list[workloads.Workload]:
+        return [it for it in offered if it.name in (options.only or [it.name])]
+
+    standard = chosen(workloads.standard(options.data))
     peak = fma_peak()
-    describe_machine(peak, options.kernel)
+    describe_machine(peak)
     if not options.data:
         print("Without --data, the four PROBEN1 workloads are left out.")
-    control = {"control": {"kernel": options.kernel}}
-    scenarios = {
-        name: dataclasses.replace(it, arguments=it.arguments | control)
-        for name, it in SCENARIOS.items()
-    }
 
-    defaults = {}
+    results = {}
     if NEED_THE_DEFAULTS.intersection(sections):
-        defaults = run_scenario(scenarios.pop("rprop+"), standard, peak)
-    for name, scenario in scenarios.items():
-        if name in sections:
-            results = run_scenario(scenario, standard, peak)
+        results[SCENARIOS["rprop+"].title] = run_scenario(SCENARIOS["rprop+"], standard, peak)
+    defaults = results.get(SCENARIOS["rprop+"].title, {})
+    for name, scenario in SCENARIOS.items():
+        if name in sections and name != "rprop+":
+            results[scenario.title] = run_scenario(scenario, standard, peak)
             if name in NEED_THE_DEFAULTS:
-                compare_with_defaults(results, defaults)
+                compare_with_defaults(results[scenario.title], defaults)
+    if "shapes" in sections:
+        shapes = chosen(workloads.random_shapes(options.shapes_seed))
+        results[OTHER_SHAPES.title] = run_scenario(OTHER_SHAPES, shapes, peak)
+    if "hard" in sections:
+        results[HARD_SHAPES.title] = run_scenario(
+            HARD_SHAPES, chosen(workloads.hard_shapes()), peak
+        )
+    if len(results) > 1:
+        summarise(results)
     if "new-rules" in sections:
         run_new_rules(standard, defaults)
-    if "shapes" in sections:
-        other = dataclasses.replace(
-            SCENARIOS["rprop+"], title="Other shapes: rprop+, one thread", arguments=control
-        )
-        run_scenario(other, workloads.random_shapes(options.shapes_seed), peak)
     if "peers" in sections:
         run_peers(standard, defaults)
     if "around" in sections:

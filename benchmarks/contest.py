@@ -1,4 +1,4 @@
-"""Times one call in neuralnet, the R package and Python by turns, and checks the bytes."""
+"""Times one call in neuralnet, the R package and Python, and checks the bytes."""
 
 import gc
 import time
@@ -16,7 +16,9 @@ from .workloads import R_FILE
 
 Call = dict[str, Any]  # the Python package's arguments
 ROUNDS = 3
-OUR_CALLS_A_ROUND = 3  # they are short, so one hiccup of the machine would be much of a call
+# Our calls are short, so one hiccup of the machine would be much of one. They are repeated this
+# often before neuralnet's call and again after it, unless that takes longer than these seconds.
+OUR_CALLS_A_SIDE, OUR_SECONDS_A_SIDE = 3, 0.25
 _OURS_ALONE = ("threads", "control")
 
 
@@ -26,7 +28,7 @@ class DifferentBytes(Exception):
 
 @dataclass(frozen=True)
 class Result:
-    """Median seconds a call. `python` is None where the call has an R function in it."""
+    """Seconds a call. `python` is None where the call has an R function in it."""
 
     neuralnet: float
     r: float
@@ -70,23 +72,32 @@ def _python_agrees(real: Any, fit: Fit, generalized_weights: list[Any]) -> bool:
     )
 
 
+def _repeated(work: Callable[[], tuple[float, Any]], calls: int) -> tuple[list[float], Any]:
+    """Give the time of each try, and the last one's value."""
+    times: list[float] = []
+    while len(times) < OUR_CALLS_A_SIDE and sum(times) * calls < OUR_SECONDS_A_SIDE:
+        seconds, value = work()
+        times.append(seconds)
+    return times, value
+
+
 def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
     """Time a call whose every repetition converges. Python borrows R's BLAS, to match its bytes."""
-    times: dict[str, list[float]] = {"neuralnet": [], "r": [], "python": []}
-    for _ in range(ROUNDS):
-        seconds, real = fit_in_r("neuralnet", call, calls)
-        times["neuralnet"].append(seconds)
-        for _ in range(OUR_CALLS_A_ROUND):
-            seconds, ours = fit_in_r("neuralnetc", call, calls)
-            times["r"].append(seconds)
-            if not r("same_fits")(real, ours)[0]:
-                raise DifferentBytes(f"from R, with {call}")
-            if in_python:
-                with bridge.r_arithmetic():
-                    seconds, fitted = timed(lambda: fit_in_python(call), calls)
-                times["python"].append(seconds)
-                if not _python_agrees(real, *fitted):
-                    raise DifferentBytes(f"from Python, with {call}")
+    in_r: list[float] = []
+    from_python: list[float] = []
+    for is_first_side in (True, False):
+        times, ours = _repeated(lambda: fit_in_r("neuralnetc", call, calls), calls)
+        in_r += times
+        if in_python:
+            with bridge.r_arithmetic():
+                times, fitted = _repeated(lambda: timed(lambda: fit_in_python(call), calls), calls)
+            from_python += times
+        if is_first_side:
+            theirs, real = fit_in_r("neuralnet", call, calls)
+    if not r("same_fits")(real, ours)[0]:
+        raise DifferentBytes(f"from R, with {call}")
+    if in_python and not _python_agrees(real, *fitted):
+        raise DifferentBytes(f"from Python, with {call}")
     steps, fallbacks = map(int, r("step_counts")(ours))
-    python = median(times["python"]) if in_python else None
-    return Result(median(times["neuralnet"]), median(times["r"]), python, steps, fallbacks)
+    python = median(from_python) if in_python else None
+    return Result(theirs, median(in_r), python, steps, fallbacks)

@@ -6,7 +6,7 @@ from statistics import geometric_mean, median
 
 from threadpoolctl import threadpool_limits
 
-from neuralnet_py import algorithms
+from neuralnet_py import algorithms, kernels
 
 from .contest import ROUNDS, Call, Result, fit_in_python, fit_in_r, r, race, timed
 from .run_length import lengthened
@@ -21,6 +21,8 @@ class Scenario:
     title: str
     arguments: Call = field(default_factory=dict)
     one_thread: bool = True
+    fewest_steps: int = 100  # a repetition
+    with_exact_pass: bool = False
 
     def suits(self, workload: Workload) -> bool:
         return not (self.arguments.get("err_fct") == "ce" and workload.linear_output)
@@ -39,7 +41,9 @@ SCENARIOS = {
     "rprop+": Scenario("rprop+, one thread"),
     "rprop-": Scenario("rprop-, one thread", {"algorithm": "rprop-"}),
     "threads": Scenario("rprop+, default threads", one_thread=False),
-    "rep": Scenario("rprop+, rep = 10, default threads", {"rep": 10}, one_thread=False),
+    "rep": Scenario(
+        "rprop+, rep = 10, default threads", {"rep": 10}, one_thread=False, fewest_steps=30
+    ),
     "sag": Scenario("sag, one thread", {"algorithm": "sag"}),
     "slr": Scenario("slr, one thread", {"algorithm": "slr"}),
     "backprop": Scenario("backprop, one thread", {"algorithm": "backprop"}),
@@ -47,6 +51,10 @@ SCENARIOS = {
     "ce": Scenario("rprop+ with ce, one thread", {"err_fct": "ce"}),
     "custom": Scenario("rprop+ with an R activation, one thread", {"act_fct": "custom"}),
 }
+if "avx2" in kernels()[1:]:
+    SCENARIOS["avx2"] = Scenario("rprop+ on AVX2, one thread", {"control": {"kernel": "avx2"}})
+OTHER_SHAPES = Scenario("Other shapes: rprop+, one thread")
+HARD_SHAPES = Scenario("Hard shapes: rprop+, one thread", fewest_steps=30, with_exact_pass=True)
 
 
 def run_scenario(
@@ -65,14 +73,19 @@ def run_scenario(
         "Fell back",
         "GFLOP/s",
         "Of one core's peak",
+        *['With pass = "exact"'] * scenario.with_exact_pass,
     )
     in_python = scenario.arguments.get("act_fct") != "custom"
     results = {}
     with threadpool_limits(1 if scenario.one_thread else None):
         for workload in filter(scenario.suits, workloads):
-            call, calls = lengthened(scenario.call(workload))
+            call, calls = lengthened(scenario.call(workload), scenario.fewest_steps)
             result = results[workload.name] = race(call, calls, in_python)
             rate = workload.flops_a_step * result.steps / result.r / 1e9
+            exact = []
+            if scenario.with_exact_pass:
+                seconds = fit_in_r("neuralnetc", call | {"control": {"pass": "exact"}}, calls)[0]
+                exact = [times(result.neuralnet / seconds)]
             table.row(
                 workload.name,
                 len(workload.x),
@@ -85,11 +98,22 @@ def run_scenario(
                 f"{result.fallbacks / result.steps:.2%}",
                 f"{rate:.1f}",
                 f"{rate / peak:.0%}",
+                *exact,
             )
+    table.row("geometric mean", *[""] * 5, *_means(results))
+    return results
+
+
+def summarise(scenarios: dict[str, dict[str, Result]]) -> None:
+    table = Table("Summary", f"{'Fit':40}", f"{'From R':20}", f"{'From Python':20}")
+    for title, results in scenarios.items():
+        table.row(title, *_means(results))
+
+
+def _means(results: dict[str, Result]) -> tuple[str, str]:
     from_r = [result.neuralnet / result.r for result in results.values()]
     from_python = [result.neuralnet / result.python for result in results.values() if result.python]
-    table.row("geometric mean", *[""] * 5, mean_and_worst(from_r), mean_and_worst(from_python))
-    return results
+    return mean_and_worst(from_r), mean_and_worst(from_python)
 
 
 def compare_with_defaults(results: dict[str, Result], defaults: dict[str, Result]) -> None:

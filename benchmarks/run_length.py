@@ -9,13 +9,12 @@ from neuralnet_py.bridge._values import from_r_value
 from .contest import Call, fit_in_r, r
 
 SECONDS = 1.1
-FEWEST_STEPS_A_REPETITION = 100
 MOST_SEEDS = 6
 LONGEST = 1.6  # times the wanted length
 
 
 def neuralnet_seconds_a_step(call: Call) -> float:
-    steps, seconds = 4, 0.0
+    steps, seconds = 2, 0.0
     base = call | {"threshold": 0, "rep": 1, "seed": 1}
     fit_in_r("neuralnet", base | {"stepmax": 2})
     while seconds < 0.1 and steps < 20_000:
@@ -25,13 +24,14 @@ def neuralnet_seconds_a_step(call: Call) -> float:
     return max(seconds - fit_in_r("neuralnet", base | {"stepmax": 1})[0], seconds / 2) / (steps - 1)
 
 
-def lengthened(call: Call) -> tuple[Call, int]:
+def lengthened(call: Call, fewest_steps: int) -> tuple[Call, int]:
     """Add the first seed from 1, and the largest threshold, that make the call long enough.
 
-    Where no seed does, give the longest call that was found, and how often to repeat it.
+    `fewest_steps` is for each repetition. Where no seed will do, give the longest call that was
+    found, and how often to repeat it.
     """
     repetitions = call.get("rep", 1)
-    wanted = max(SECONDS / neuralnet_seconds_a_step(call), FEWEST_STEPS_A_REPETITION * repetitions)
+    wanted = max(SECONDS / neuralnet_seconds_a_step(call), fewest_steps * repetitions)
     stepmax = int(LONGEST * wanted / min(repetitions, 4)) + 3
     most_steps, longest = 0, call
     for seed in range(1, MOST_SEEDS + 1):

@@ -70,7 +70,7 @@ XOR = Workload(
 
 
 def standard(proben1: Path | None) -> list[Workload]:
-    """The nine that the targets are set on, or five of them without the PROBEN1 folder."""
+    """The nine main ones, or five of them without the PROBEN1 folder."""
     data = from_r_value(r_code(R_FILE)["r_data_sets"]())
     iris, infert, boston = data["iris"], data["infert"], data["boston"]
     scaled = (boston - boston.min(axis=0)) / np.ptp(boston, axis=0)
@@ -100,3 +100,27 @@ def random_shapes(seed: int, count: int = 8) -> list[Workload]:
             generated(f"shape {at + 1}", draw(30, 30_000), sizes, at % 2 == 0, seed + at)
         )
     return workloads
+
+
+def hard_shapes() -> list[Workload]:
+    """Wide, sparse and deep nets. The classes are those of a random linear model."""
+    random = np.random.default_rng(0)
+
+    def classes(x: Matrix, count: int) -> Matrix:
+        scores = (x - x.mean(axis=0)) @ random.normal(size=(x.shape[1], count))
+        return np.eye(count)[scores.argmax(axis=1)]
+
+    pixels = 1.0 * random.integers(1, 256, (4000, 784)) * random.integers(2, size=(4000, 784))
+    digits = classes(pixels, 10)
+    words = 1.0 * (random.uniform(size=(3000, 600)) < 0.02)
+    normal = random.normal(size=(2000, 10))
+    signal = np.tanh(normal @ random.normal(size=(10, 4))) @ random.normal(size=(4, 1))
+    response = signal + 0.1 * random.normal(size=signal.shape)
+    return [
+        Workload("pixels", pixels, digits, (128, 64)),
+        Workload("pixels / 255", pixels / 255, digits, (128, 64)),
+        Workload("pixels, small net", pixels, digits, (15,)),
+        Workload("words", words, classes(words, 2)[:, :1], (20,)),
+        Workload("wide", normal, response, (100, 100), True),
+        Workload("deep", normal, response, (10,) * 8, True),
+    ]

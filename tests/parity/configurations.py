@@ -239,6 +239,33 @@ def _many_rows(rng):
     return _with(call, stepmax=40, rep=1, threshold=_pick(rng, 0.01, 20.0))
 
 
+def _pixels(rng):
+    """Many inputs, half of them 0, into units that saturate."""
+    hidden = _pick(rng, (6,), (24, 16))
+    call = _ordinary(rng, rows=int(rng.integers(100, 600)), inputs=400, hidden=hidden, binary=True)
+    shape = call.inputs.shape
+    call.inputs = rng.integers(256, size=shape) * rng.integers(2, size=shape) / _pick(rng, 1, 255)
+    return _with(call, stepmax=40, rep=1)
+
+
+def _sparse(rng):
+    call = _ordinary(
+        rng, rows=int(rng.integers(50, 400)), inputs=200, hidden=_pick(rng, (5,), (20,))
+    )
+    call.inputs *= rng.random(call.inputs.shape) < 0.02
+    return _with(call, stepmax=100, rep=1)
+
+
+def _wide_layers(rng):
+    hidden = tuple(int(units) for units in rng.integers(16, 50, _pick(rng, 2, 3)))
+    return _with(_ordinary(rng, hidden=hidden), rep=1)
+
+
+def _deep(rng):
+    hidden = tuple(int(units) for units in rng.integers(2, 12, rng.integers(5, 11)))
+    return _with(_ordinary(rng, hidden=hidden), rep=1)
+
+
 def _many_repetitions(rng):
     call = _ordinary(rng, rows=int(rng.integers(200, 400)), inputs=6, hidden=(6,))
     return _with(call, stepmax=150, rep=12, threshold=0.5)
@@ -280,7 +307,15 @@ QUICK_KINDS = {
     "underflow": _underflow,
     "huge": _huge,
 }
-SLOW_KINDS = {"many rows": _many_rows, "many repetitions": _many_repetitions, "long": _long}
+SLOW_KINDS = {
+    "many rows": _many_rows,
+    "many repetitions": _many_repetitions,
+    "long": _long,
+    "pixels": _pixels,
+    "sparse": _sparse,
+    "wide layers": _wide_layers,
+    "deep": _deep,
+}
 KINDS = QUICK_KINDS | SLOW_KINDS
 
 

@@ -12,7 +12,7 @@ import neuralnet_py
 from neuralnet_py import bridge
 
 # Seeds for each one that also draws the slow kinds.
-SEEDS_A_SLOW_ROUND = 40
+SEEDS_A_SLOW_ROUND = 20
 LONG_RUN = 5000
 
 

@@ -19,6 +19,8 @@ enum { FEW_WATCHED = 64, WEIGHTS_TO_A_WATCHED = 8 };
 /* A layer with this many inputs and units is wide: a product with W would cost more than it saves.
  */
 enum { WIDE = 16 };
+/* A margin that enlarges even the least subnormal bound. */
+static const double JUST_ABOVE = 1.25;
 /* A failure of the coarse bound wastes about what this many of its successes save. */
 static const double COARSE_WASTE = 3;
 
@@ -178,7 +180,7 @@ static bool settle_coarsely(nn_fast_pass *pass, nn_bound_state *state) {
   }
   bool settled = !may_overflow(pass, state->coarse_bounds);
   for (size_t l = 0; settled && l < pass->plan.layer_count; l++) {
-    settled = spread(pass, l, state->coarse_bounds, NN_SLACK) == 0;
+    settled = spread(pass, l, state->coarse_bounds, JUST_ABOVE) == 0;
   }
   nn_note_attempt(&state->coarse, settled);
   return settled;
@@ -214,7 +216,7 @@ static verdict settle_by_rows(nn_fast_pass *pass, nn_bound_state *state, size_t 
   const nn_fast_layer *layer = &pass->plan.layers[l];
   const nn_tile_totals *totals = pass->blocks;
   /* Where the rows are kept, a second look is so cheap that no weight is watched in advance. */
-  const size_t count = spread(pass, l, totals->unit_bounds, pass->kept ? NN_SLACK : WATCH_WITHIN);
+  const size_t count = spread(pass, l, totals->unit_bounds, pass->kept ? JUST_ABOVE : WATCH_WITHIN);
   for (size_t i = 0; i < layer->watched_count; i++) {
     const double sum = totals->watched_bounds[layer->first_weight + i];
     pass->bound[index_of(layer, layer->watched[i])] =
