@@ -11,7 +11,7 @@ NN_ALWAYS_INLINE double penalise(const bool *restrict exempt, size_t count, doub
   const uint8_t *flags = (const uint8_t *)exempt;
   size_t i = 0;
   for (; i + LANES <= count; i += LANES) {
-    for (int k = 0; k < LANES; k++) {
+    NN_EACH_LANE (k, LANES) {
       double weight = weights[i + k] * (double)(1 - flags[i + k]);
       lanes[k] += weight * weight;
       gradient[i + k] += decay * weight;

@@ -7,6 +7,9 @@
 
 #define NN_ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* Partial sums stay in registers only if the loop over them is unrolled. */
+#define NN_EACH_LANE(k, count) _Pragma("GCC unroll 16") for (int k = 0; k < (count); k++)
+
 /* Defines `name`, which returns what the NN_ALWAYS_INLINE function `body` does. */
 #ifdef __x86_64__
 #define NN_VECTORISED(type, name, body, parameters, arguments)                                  \

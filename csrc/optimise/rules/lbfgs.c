@@ -71,8 +71,8 @@ static const nn_state_field fields[] = {NN_PER_WEIGHT(lbfgs_state, origin),
 
 /* Sums have a fixed number of lanes, so that every vector width rounds them alike. */
 NN_ALWAYS_INLINE double add_lanes(double *lanes) {
-  _Pragma("GCC unroll 8") for (int k = 0; k < 8; k++) lanes[k] += lanes[k + 8];
-  _Pragma("GCC unroll 4") for (int k = 0; k < 4; k++) lanes[k] += lanes[k + 4];
+  NN_EACH_LANE (k, 8) lanes[k] += lanes[k + 8];
+  NN_EACH_LANE (k, 4) lanes[k] += lanes[k + 4];
   return (lanes[0] + lanes[2]) + (lanes[1] + lanes[3]);
 }
 
@@ -80,7 +80,7 @@ NN_ALWAYS_INLINE double dot(const double *a, const double *b, size_t count) {
   double lanes[LANES] = {0}, rest = 0;
   size_t i = 0;
   for (; i + LANES <= count; i += LANES) {
-    for (int k = 0; k < LANES; k++) lanes[k] += a[i + k] * b[i + k];
+    NN_EACH_LANE (k, LANES) lanes[k] += a[i + k] * b[i + k];
   }
   for (; i < count; i++) rest += a[i] * b[i];
   return add_lanes(lanes) + rest;
@@ -91,7 +91,7 @@ NN_ALWAYS_INLINE double add_and_dot(double *restrict x, double factor, const dou
                                     const double *next, size_t length) {
   double lanes[LANES] = {0};
   for (size_t i = 0; i < length; i += LANES) {
-    for (int k = 0; k < LANES; k++) lanes[k] += (x[i + k] += factor * added[i + k]) * next[i + k];
+    NN_EACH_LANE (k, LANES) lanes[k] += (x[i + k] += factor * added[i + k]) * next[i + k];
   }
   return add_lanes(lanes);
 }
