@@ -36,14 +36,16 @@ typedef struct {
   bool has_classes;
 } ordering;
 
-/* By class or else by the first target, and at random among equals. */
-static ordering order_rows(const nn_problem *problem, nn_random *random) {
+/* By class or else, if asked, by the first target's size. At random among equals. */
+static ordering order_rows(const nn_problem *problem, bool by_size, nn_random *random) {
   ordering o = {.has_classes = nn_targets_are_binary(problem->targets, problem->rows,
                                                      nn_output_count(problem->layout))};
   o.entries = nn_arena_take(&o.arena, problem->rows, sizeof(entry));
   for (size_t i = 0; o.entries && i < problem->rows; i++) {
     if (nn_case_weight(problem, i) == 0) continue;
-    double stratum = o.has_classes ? class_of(problem, i) : nn_table_at(problem->targets, i, 0);
+    double stratum = o.has_classes ? class_of(problem, i)
+                     : by_size     ? nn_table_at(problem->targets, i, 0)
+                                   : 0;
     o.entries[o.count++] = (entry){isnan(stratum) ? 0 : stratum, nn_uniform(random), (uint32_t)i};
   }
   if (o.entries) qsort(o.entries, o.count, sizeof(entry), compare);
@@ -72,12 +74,8 @@ nn_status nn_hold_out(const nn_problem *problem, double share, double seed, bool
   nn_status status = nn_check_case_weights(problem, message);
   if (status != NN_OK) return status;
   nn_random random = nn_random_from(seed, HOLD_OUT_STREAM);
-  ordering o = order_rows(problem, &random);
+  ordering o = order_rows(problem, false, &random);
   if (!o.entries) return nn_fail_for_memory(message);
-  if (!o.has_classes) {
-    for (size_t i = 0; i < o.count; i++) o.entries[i].stratum = 0;
-    qsort(o.entries, o.count, sizeof(entry), compare);
-  }
   memset(held_out, 0, problem->rows * sizeof *held_out);
   size_t held = hold_out_of_classes(&o, share, held_out);
   nn_arena_free(o.arena);
@@ -90,7 +88,7 @@ nn_status nn_hold_out(const nn_problem *problem, double share, double seed, bool
 bool nn_draw_folds(const nn_problem *problem, size_t fold_count, double seed,
                    int32_t *fold_of_row) {
   nn_random random = nn_random_from(seed, FOLD_STREAM);
-  ordering o = order_rows(problem, &random);
+  ordering o = order_rows(problem, true, &random);
   if (!o.entries) return false;
   /* Neighbours in size form a stratum, with one row for each fold. */
   for (size_t i = 0; i < o.count && !o.has_classes; i++)
