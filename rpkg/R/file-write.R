@@ -59,7 +59,7 @@ check_predicts_alike <- function(loaded, fit) {
   }
   is_alike <- alike(loaded$weights, fit$weights)
   if (is_alike && length(fit$weights) && !is.null(fit$data)) {
-    rows <- utils::head(fit$data, 100L)
+    rows <- if (nrow(fit$data) > 100L) utils::head(fit$data, 100L) else fit$data
     is_alike <- alike(predict.neuralnetc(loaded, rows), predict.neuralnetc(fit, rows))
   }
   if (!is_alike) unsound("it would not predict as the fit does")
@@ -108,8 +108,18 @@ tree_entries <- function(trees) {
       trees$factors, "\"value\": ", vapply(trees$factors, function(x) to_json(x$value), ""),
       ", \"levels\": ", vapply(trees$factors, function(x) to_json(I(x$levels)), "")
     ),
-    inputs = entries(trees$inputs, "\"value\": ", vapply(trees$inputs, to_json, ""))
+    inputs = entries(trees$inputs, "\"value\": ", node_texts(trees$inputs))
   )
+}
+
+# A wide model's inputs are mostly bare columns, which are written all at once.
+node_texts <- function(nodes) {
+  columns <- lapply(nodes, `[[`, "column")
+  is_column <- lengths(columns) > 0L
+  texts <- character(length(nodes))
+  texts[is_column] <- sprintf("{\"column\": %s}", json_texts(as.character(columns[is_column])))
+  texts[!is_column] <- vapply(nodes[!is_column], to_json, "")
+  texts
 }
 
 classes_entry <- function(fit) {
