@@ -27,6 +27,7 @@ from .syntax import Name, Syntax, deparse
 from .terms import Term, expand
 
 MAX_COLUMNS_A_TERM = 10_000
+_BAND = 256
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,10 @@ class Inputs:
             self.compiler.release()
             return matrix
         given = self.data.matrix if self.rows is None else self.data.matrix[self.rows]
-        matrix = given.astype(np.float64, copy=self.rows is None)
+        is_shared = self.rows is None
+        matrix = (
+            given.astype(np.float64, copy=is_shared) if self.data.is_sparse else _by_column(given)
+        )
         check_finite(matrix, self.coding.names, self.compiler)
         return matrix
 
@@ -318,6 +322,15 @@ def _matrix(compiler: Compiler, trees: Sequence[Tree], names: Sequence[str]) -> 
     if found := first_non_finite(matrix):
         _check_columns(compiler, [trees[found[1]]])
         check_finite(matrix, names, compiler)
+    return matrix
+
+
+def _by_column(given: Any) -> Floats:
+    """Copy into the order in which training reads. Bands of rows keep the turning in cache."""
+    matrix = np.empty(given.shape, order="F")
+    band = len(given) if given.flags.f_contiguous else _BAND
+    for first in range(0, len(given), band):
+        matrix[first : first + band] = given[first : first + band]
     return matrix
 
 
