@@ -59,6 +59,28 @@ void nn_table_copy(nn_table table, size_t first, size_t rows, size_t columns, do
   if (table.view && table.view->centres) standardise(table.view, rows, columns, to, step);
 }
 
+bool nn_table_sparse_product(nn_table table, size_t first, size_t rows, nn_operand layer,
+                             double *sums) {
+  enum { DENSE_TERMS_AN_ENTRY = 16 }; /* that take as long */
+  if (!table.row_starts || (table.view && (table.view->rows || table.view->centres))) return false;
+  const int64_t *starts = table.row_starts + first;
+  if ((size_t)(starts[rows] - starts[0]) > rows * layer.rows / DENSE_TERMS_AN_ENTRY ||
+      !isfinite(nn_largest_magnitude(layer.values, layer.rows * layer.columns))) {
+    return false;
+  }
+  for (size_t j = 0; j < layer.columns; j++) {
+    const double *unit = layer.values + j * layer.rows;
+    for (size_t i = 0; i < rows; i++) {
+      double sum = 0.0 + unit[0];
+      for (int64_t at = starts[i]; at < starts[i + 1]; at++) {
+        sum += table.values[at] * unit[table.column_indices[at] + 1];
+      }
+      sums[i + j * rows] = sum;
+    }
+  }
+  return true;
+}
+
 /* Magnitudes order as their bits do, with NaN on top, and integers compare without a stall. */
 NN_ALWAYS_INLINE double largest_by_bits(const double *values, size_t count) {
   int64_t largest = 0;

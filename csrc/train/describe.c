@@ -21,7 +21,10 @@ static nn_status evaluate(nn_trainer *trainer, const double *weights, double *ge
   double *spare =
       needs_spare ? nn_arena_matrix(&arena, pass->forward.block_rows, layout->widest) : NULL;
   nn_status status = arena.failed ? nn_fail_for_memory(message) : NN_OK;
-  for (size_t first = 0; first < problem->rows && status == NN_OK;
+  /* A run's last step has often just found the outputs. */
+  bool is_done = !generalized_weights && in_training == problem->arithmetic.matprod &&
+                 nn_exact_has_outputs(pass, weights);
+  for (size_t first = 0; first < problem->rows && status == NN_OK && !is_done;
        first += pass->forward.block_rows) {
     if (!nn_exact_forward(pass, weights, first, &pacer) ||
         (generalized_weights &&

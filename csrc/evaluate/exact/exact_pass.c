@@ -10,6 +10,7 @@ void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra al
       .targets = targets,
       .outputs = nn_arena_matrix(arena, problem->rows, layout->sizes[layout->layer_count]),
       .gradient = nn_arena_matrix(arena, layout->weight_count, 1),
+      .weights = nn_arena_matrix(arena, layout->weight_count, 1),
       .layer_buffer = nn_arena_matrix(arena, layout->weight_count, 1)};
   if (problem->output.kind == NN_SOFTMAX) {
     pass->log_outputs = nn_arena_matrix(arena, problem->rows, nn_output_count(layout));
@@ -20,6 +21,7 @@ void nn_exact_init(nn_exact_pass *pass, const nn_problem *problem, nn_algebra al
 bool nn_exact_forward(nn_exact_pass *pass, const double *weights, size_t first, nn_pacer *pacer) {
   nn_forward *forward = &pass->forward;
   const nn_layout *layout = forward->problem->layout;
+  pass->has_outputs = false;
   if (!nn_forward_block(forward, weights, first, pacer)) return false;
   nn_forward_copy_rows(forward, nn_forward_outputs(forward, layout->layer_count - 1),
                        nn_output_count(layout), pass->outputs);
@@ -73,5 +75,11 @@ bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pac
     if (!nn_exact_forward(pass, weights, first, pacer)) return false;
     if (!nn_exact_backward(pass, weights, pass->gradient, pacer)) return false;
   }
-  return true;
+  memcpy(pass->weights, weights, problem->layout->weight_count * sizeof *weights);
+  return pass->has_outputs = true;
+}
+
+bool nn_exact_has_outputs(const nn_exact_pass *pass, const double *weights) {
+  const size_t count = pass->forward.problem->layout->weight_count;
+  return pass->has_outputs && memcmp(pass->weights, weights, count * sizeof *weights) == 0;
 }

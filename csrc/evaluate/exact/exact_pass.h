@@ -12,6 +12,8 @@ typedef struct {
   double *gradient;
   double *layer_buffer; /* any one layer's weights */
   size_t evaluations;
+  double *weights;  /* of the last nn_exact_evaluate */
+  bool has_outputs; /* of those weights */
 } nn_exact_pass;
 
 /* Borrows `targets`. */
@@ -27,6 +29,9 @@ bool nn_exact_backward(nn_exact_pass *pass, const double *weights, double *gradi
 bool nn_exact_outputs(nn_exact_pass *pass, const double *weights, nn_pacer *pacer);
 /* Fills `outputs` and `gradient`. False if stopped. */
 bool nn_exact_evaluate(nn_exact_pass *pass, const double *weights, nn_pacer *pacer);
+
+/* Whether `outputs` is still what nn_exact_evaluate made of these weights. */
+bool nn_exact_has_outputs(const nn_exact_pass *pass, const double *weights);
 
 /* loss.c. These two go by `outputs`. The first is false if stopped. */
 bool nn_exact_error(const nn_exact_pass *pass, double *error);

@@ -49,32 +49,40 @@ static void fill_ones(const nn_forward *forward, size_t l) {
   for (size_t row = 0; row < forward->rows; row++) forward->values[l][row] = 1;
 }
 
-static void copy_inputs(const nn_forward *forward) {
+void nn_forward_restore_inputs(nn_forward *forward) {
   const nn_problem *problem = forward->problem;
+  const size_t rows = forward->rows, columns = problem->layout->sizes[0];
+  if (forward->has_inputs && forward->scratch != forward->values[0]) return;
   fill_ones(forward, 0);
-  nn_table_copy(problem->inputs, forward->first, forward->rows, problem->layout->sizes[0],
-                forward->values[0] + forward->rows, forward->rows);
-}
-
-void nn_forward_restore_inputs(const nn_forward *forward) {
-  if (forward->scratch == forward->values[0]) copy_inputs(forward);
-}
-
-static void load_block(nn_forward *forward, size_t first) {
-  const nn_layout *layout = forward->problem->layout;
-  size_t rows = nn_min_size(forward->block_rows, forward->problem->rows - first);
-  bool is_resized = rows != forward->rows;
-  if (first == forward->first && !is_resized) {
-    nn_forward_restore_inputs(forward);
-    return;
-  }
-  forward->first = first;
-  forward->rows = rows;
-  for (size_t l = 1; l < layout->layer_count && is_resized; l++) fill_ones(forward, l);
-  copy_inputs(forward);
+  nn_table_copy(problem->inputs, forward->first, rows, columns, forward->values[0] + rows, rows);
+  if (forward->has_inputs) return;
+  forward->has_inputs = true;
   forward->inputs_far_from_overflow =
       !nn_algebra_is_built_in(&forward->algebra) &&
-      nn_is_far_from_overflow(&forward->algebra, forward->values[0], rows * (layout->sizes[0] + 1));
+      nn_is_far_from_overflow(&forward->algebra, forward->values[0], rows * (columns + 1));
+}
+
+static void move_to_block(nn_forward *forward, size_t first) {
+  size_t rows = nn_min_size(forward->block_rows, forward->problem->rows - first);
+  bool is_resized = rows != forward->rows;
+  if (is_resized || first != forward->first) forward->has_inputs = false;
+  forward->first = first;
+  forward->rows = rows;
+  for (size_t l = 1; l < forward->problem->layout->layer_count && is_resized; l++) {
+    fill_ones(forward, l);
+  }
+}
+
+/* False if stopped. */
+static bool add_up(nn_forward *forward, size_t l, nn_matrix layer) {
+  double *sums = nn_forward_outputs(forward, l);
+  if (l == 0 && nn_algebra_is_built_in(&forward->algebra) &&
+      nn_table_sparse_product(forward->problem->inputs, forward->first, forward->rows,
+                              nn_operand_of(layer), sums)) {
+    return true;
+  }
+  if (l == 0) nn_forward_restore_inputs(forward);
+  return nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer, sums);
 }
 
 /* False if stopped. */
@@ -89,7 +97,7 @@ static bool apply_elementwise(const nn_forward *forward, nn_activation_kind kind
       for (size_t i = 0; i < count; i++) z[i] = nn_max(0, z[i]);
       break;
     case NN_SOFTPLUS:
-      for (size_t i = 0; i < count; i++) z[i] = nn_max(0, z[i]) + log1p(exp(-fabs(z[i])));
+      nn_softplus(z, count);
       break;
     case NN_LINEAR:
     case NN_SOFTMAX:
@@ -119,15 +127,12 @@ static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
 
 bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, nn_pacer *pacer) {
   const nn_layout *layout = forward->problem->layout;
-  load_block(forward, first);
+  move_to_block(forward, first);
   for (size_t l = 0; l < layout->layer_count; l++) {
     nn_matrix layer = {weights + layout->first_weight[l], layout->sizes[l] + 1,
                        layout->sizes[l + 1], false};
     if (!nn_pace(pacer, forward->rows * layer.rows * layer.columns)) return false;
-    if (!nn_product(&forward->algebra, nn_forward_inputs(forward, l), layer,
-                    nn_forward_outputs(forward, l)))
-      return false;
-    if (!activate(forward, l, pacer)) return false;
+    if (!add_up(forward, l, layer) || !activate(forward, l, pacer)) return false;
   }
   return true;
 }
@@ -162,7 +167,7 @@ void nn_forward_times_slope(const nn_forward *forward, size_t l, const double *f
       for (size_t i = 0; i < count; i++) out[i] = forward->slopes[l][i] * factors[i];
       break;
     case NN_SOFTPLUS:
-      for (size_t i = 0; i < count; i++) out[i] = -expm1(-outputs[i]) * factors[i];
+      nn_softplus_times_slope(outputs, factors, out, count);
       break;
     case NN_SOFTMAX: /* each output's slope in its own sum */
       forward->algebra.kernel->times_slope(NN_LOGISTIC, outputs, factors, out, count);

@@ -12,6 +12,7 @@ typedef struct {
   nn_algebra algebra;
   size_t block_rows;
   size_t first, rows; /* the block in hand */
+  bool has_inputs;    /* the block's are in `values` */
   bool inputs_far_from_overflow;
   /* A block of the widest layer, for the way back. On huge data it is the inputs' memory too. */
   double *scratch;
@@ -28,8 +29,8 @@ void nn_forward_set_matprod(nn_forward *forward, nn_matprod matprod);
 /* Takes the block that starts at row `first` through every layer. False if stopped. */
 bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, nn_pacer *pacer);
 
-/* Brings the inputs back, if `scratch` has overwritten them. */
-void nn_forward_restore_inputs(const nn_forward *forward);
+/* Brings the inputs in, if `scratch` has overwritten them or sparse ones were read in place. */
+void nn_forward_restore_inputs(nn_forward *forward);
 
 /* The block's inputs to layer l, with the column of ones. */
 nn_matrix nn_forward_inputs(const nn_forward *forward, size_t l);
@@ -48,6 +49,11 @@ static inline const nn_activation *nn_activation_of(const nn_problem *problem, s
 
 /* Copies layer l's weights to `out`, less their bias row. */
 nn_matrix nn_without_bias(const nn_layout *layout, const double *weights, size_t l, double *out);
+
+/* softplus.c. `out` may be the outputs or the factors. */
+void nn_softplus(double *values, size_t count);
+void nn_softplus_times_slope(const double *outputs, const double *factors, double *out,
+                             size_t count);
 
 /* softmax.c: replaces each row of sums by its shares, and writes their `logs` unless it is NULL. */
 void nn_softmax(double *values, size_t rows, size_t columns, double *logs);
