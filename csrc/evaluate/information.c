@@ -3,6 +3,8 @@
  * v's bias. That takes two passes a unit, not two a weight, and symmetry gives the rest. */
 #include "information.h"
 
+#include "../support/table.h"
+
 #include "row_gradients.h"
 
 enum { CHUNK_ROWS = 128, CHUNK_COLUMNS = 512 };
@@ -72,7 +74,7 @@ static bool move_bias(workspace *work, unit v, size_t first) {
   double bias = work->weights[v.bias], step = STEP;
   if (nn_activation_of(forward->problem, v.layer)->kind == NN_LINEAR) { /* in the data's units */
     const double *values = work->here.values + v.index * forward->rows;
-    step *= nn_max(forward->algebra.kernel->largest(values, forward->rows), 1);
+    step *= nn_max(nn_largest_magnitude(values, forward->rows), 1);
   }
   work->weights[v.bias] = bias + step;
   if (!nn_find_row_factors(&work->pass, work->weights, first, work->above, work->pacer))

@@ -67,6 +67,18 @@ static nn_outcome judge(nn_run *run, double worst_miss, bool is_finite) {
   return run->out_of_steps ? NN_STEPMAX : NN_RUNNING;
 }
 
+/* Returns whether the weights are still finite. */
+NN_ALWAYS_INLINE bool add_each_move(const nn_rule_state *state) {
+  int64_t non_finite = 0;
+  NN_EACH_WEIGHT (i, state) {
+    state->weights[i] += state->move[i];
+    non_finite |= -(int64_t)!(fabs(state->weights[i]) <= DBL_MAX);
+  }
+  return !non_finite;
+}
+
+NN_VECTORISED(bool, add_moves, add_each_move, (const nn_rule_state *state), (state))
+
 static nn_outcome update(nn_run *run) {
   nn_rule_state *state = &run->state;
   if (state->step == 1 && run->rule->init) run->rule->init(state, &run->settings);
@@ -75,8 +87,7 @@ static nn_outcome update(nn_run *run) {
     run->reached_threshold = nn_run_steepest(run);
     return outcome;
   }
-  for (size_t i = 0; i < state->count; i++) state->weights[i] += state->move[i];
-  return isfinite(nn_largest_magnitude(state->weights, state->count)) ? NN_RUNNING : NN_NON_FINITE;
+  return add_moves(state) ? NN_RUNNING : NN_NON_FINITE;
 }
 
 static void record(nn_run *run, nn_evaluation evaluation, double reached_threshold) {

@@ -46,9 +46,12 @@ static void work(nn_pool *pool, size_t round, size_t thread, nn_pacer *pacer) {
   size_t count = pool->task_count, done = 0;
   size_t first = thread * count / pool->threads, end = (thread + 1) * count / pool->threads;
   for (size_t task = first; task < end; task++) done += try_task(pool, round, task, thread, pacer);
-  /* Backwards, to meet each owner coming the other way. */
-  for (size_t i = 1; i <= count - (end - first); i++) {
-    done += try_task(pool, round, (first + count - i) % count, thread, pacer);
+  /* Backwards, until it meets each owner coming the other way. To look any further would take the
+   * owner's flags out of its cache. */
+  for (size_t i = 1; i < pool->threads; i++) {
+    const size_t owner = (thread + i) % pool->threads;
+    first = owner * count / pool->threads, end = (owner + 1) * count / pool->threads;
+    while (end > first && try_task(pool, round, --end, thread, pacer)) done++;
   }
   if (done) atomic_fetch_add(&pool->finished_tasks.value, done);
 }

@@ -29,17 +29,23 @@ static double *last_gradient(const nn_run *run) {
 }
 
 /* Rounding is monotonic, so each product lies between those of the extremes. */
-static bool products_are_certain(const nn_run *run, const double *bound) {
-  bool certain = true;
-  for (size_t i = 0; i < run->state.count; i++) {
-    double last = fabs(last_gradient(run)[i]), now = fabs(run->state.gradient[i]);
-    double last_doubt = nn_filter_of(run)->last_is_rounded ? nn_filter_of(run)->last_bound[i] : 0;
-    double doubt = bound ? bound[i] : 0;
-    certain &=
-        ((last - last_doubt) * (now - doubt) > 0) | ((last + last_doubt) * (now + doubt) == 0);
+NN_ALWAYS_INLINE bool each_product_is_certain(const nn_run *run, const double *bound,
+                                              double share) {
+  const nn_filter_state *filter = nn_filter_of(run);
+  const double *last_gradients = last_gradient(run), last_share = filter->last_is_rounded;
+  int64_t in_doubt = 0;
+  NN_EACH_WEIGHT (i, &run->state) {
+    double last = fabs(last_gradients[i]), now = fabs(run->state.gradient[i]);
+    double last_doubt = last_share * filter->last_bound[i], doubt = share * bound[i];
+    in_doubt |= -(int64_t)!(((last - last_doubt) * (now - doubt) > 0) |
+                            ((last + last_doubt) * (now + doubt) == 0));
   }
-  return certain;
+  return !in_doubt;
 }
+
+/* `share` is 1 for a gradient within `bound`, and 0 for an exact one. */
+NN_VECTORISED(bool, products_are_certain, each_product_is_certain,
+              (const nn_run *run, const double *bound, double share), (run, bound, share))
 
 static bool loop_goes_on(const nn_run *run, const double *bound) {
   /* lifesign prints the lowest max|g| so far, so a step that may set a record must be exact. */
@@ -55,7 +61,7 @@ static bool step_is_certain(const nn_run *run, const double *bound) {
   const nn_rule *rule = run->rule;
   /* `is_decided` reads the rates, which the first step has yet to set. */
   return rule->reads != NN_READS_VALUES && loop_goes_on(run, bound) &&
-         (rule->reads != NN_READS_PRODUCTS || products_are_certain(run, bound)) &&
+         (rule->reads != NN_READS_PRODUCTS || products_are_certain(run, bound, 1)) &&
          (!rule->is_decided ||
           (run->state.step > 0 && rule->is_decided(&run->state, &run->settings, bound)));
 }
@@ -87,7 +93,7 @@ static bool step_on_exact_gradient(nn_worker *worker, nn_run *run, nn_pacer *pac
   /* A run that stops at stepmax may be saved, and what is saved must not depend on the pass. */
   bool hits_stepmax = run->state.step + 1 >= run->settings.stepmax;
   if (goes_on && nn_filter_of(run)->last_is_rounded &&
-      (hits_stepmax || !products_are_certain(run, NULL))) {
+      (hits_stepmax || !products_are_certain(run, nn_filter_of(run)->last_bound, 0))) {
     if (!make_last_gradient_exact(worker, run, pacer)) return false;
   }
   nn_filter_of(run)->last_is_rounded = false;

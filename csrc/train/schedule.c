@@ -2,7 +2,7 @@
 #include "filter.h"
 
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
-static const double SECONDS_ALONE = 0.001;
+static const double SECONDS_ALONE = 0.0003;
 enum { STEP_WORK = 2000, MOST_WEIGHTS_A_THREAD = 1000000 };
 
 typedef struct {
@@ -106,7 +106,8 @@ static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size
     for (size_t j = 0; fits && j < layout->free_count; j++)
       fits = !layout->fixed[runs[i]->positions[j]];
     if (!fits) return nn_fail(message, NN_INVALID, "A run does not belong to this network.");
-    if (trainer->in_neuralnet && !nn_filter_attach(runs[i], layout)) return nn_fail_for_memory(message);
+    if (trainer->in_neuralnet && !nn_filter_attach(runs[i], layout))
+      return nn_fail_for_memory(message);
   }
   return NN_OK;
 }

@@ -45,6 +45,10 @@ bool nn_exact_backward(nn_exact_pass *pass, const double *weights, double *gradi
   for (size_t l = layout->layer_count; l-- > 0;) {
     nn_matrix inputs = nn_forward_inputs(forward, l);
     nn_matrix deltas = {nn_forward_outputs(forward, l), forward->rows, layout->sizes[l + 1], false};
+    /* Two products would each scan them. */
+    deltas.far_from_overflow =
+        l > 0 && !nn_algebra_is_built_in(&forward->algebra) &&
+        nn_is_far_from_overflow(&forward->algebra, deltas.values, deltas.rows * deltas.columns);
     size_t work = inputs.rows * inputs.columns * deltas.columns;
     if (!nn_pace(pacer, work)) return false;
     if (l == 0) nn_forward_restore_inputs(forward);

@@ -90,8 +90,8 @@ typedef struct {
 
 /* What tiles add up to. */
 typedef struct {
-  double *gradient;
-  double *transposed_gradient; /* of the first layer, for sparse inputs */
+  _Alignas(64) double *gradient; /* threads write to neighbouring totals */
+  double *transposed_gradient;   /* of the first layer, for sparse inputs */
   double *unit_bounds;
   double *watched_bounds; /* in the order of each layer's list, from its first weight on */
   double error, worst_miss, worst_drift;

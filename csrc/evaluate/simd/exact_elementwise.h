@@ -10,13 +10,18 @@ static double host_denominator(double z, bool exp_is_linear_near_zero) {
 #if defined(FUSED) && defined(__GLIBC__) && !defined(__INTEL_LLVM_COMPILER)
 /* glibc's exp is within 0.511 ulp. So work out exp(-z) to some bits beyond double precision, and
  * bracket what glibc can return: see "The exact logistic" in docs/error-bound.md. */
-INLINE void bracket_denominators(const vec *z, vec *low, vec *high) {
+typedef struct {
+  vec r[GROUP], r_error[GROUP], half_scale[GROUP], rest[GROUP];
+} reduced_exp;
+
+/* The first half has a loop of its own, because processors overlap short loop bodies far better. */
+INLINE void reduce_exp(const vec *z, reduced_exp *out) {
   /* (exp(r) - 1 - r - r^2 / 2) / r^3 for |r| <= log(2) / 2, to 0.008 u in exp(r). */
   static const double series[] = {
       0x1.61b2b7617544bp-33, 0x1.1f730349868cep-29, 0x1.ae643449fe524p-26, 0x1.27e4db646b17ep-22,
       0x1.71de3a590520ap-19, 0x1.a01a01a6d889cp-16, 0x1.a01a01a019b2ap-13, 0x1.6c16c16c162d4p-10,
       0x1.1111111111111p-7,  0x1.5555555555556p-5,  0x1.5555555555555p-3};
-  vec r[GROUP], r_error[GROUP], half_scale[GROUP], rest[GROUP];
+  vec *r = out->r, *r_error = out->r_error, *half_scale = out->half_scale, *rest = out->rest;
   NN_UNROLLED (k, GROUP) {
     vec x = -lower(splat(LOGISTIC_HIGHEST), higher(splat(LOGISTIC_LOWEST), z[k]));
     vec rounded = multiply_add(x, splat(LOG2_E), splat(ROUNDER)), power = rounded - ROUNDER;
@@ -29,6 +34,10 @@ INLINE void bracket_denominators(const vec *z, vec *low, vec *high) {
   NN_UNROLLED (i, (int)NN_COUNT(series) - 1) {
     NN_UNROLLED (k, GROUP) rest[k] = multiply_add(rest[k], r[k], splat(2 * series[i + 1]));
   }
+}
+
+INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
+  const vec *r = in->r, *r_error = in->r_error, *half_scale = in->half_scale, *rest = in->rest;
   NN_UNROLLED (k, GROUP) {
     vec half_r = 0.5 * r[k], square = half_r * r[k], linear = 1 + r[k], head = linear + square;
     vec lost = ((1 - linear) + r[k]) + ((linear - head) + square) +
@@ -41,33 +50,56 @@ INLINE void bracket_denominators(const vec *z, vec *low, vec *high) {
 }
 #else
 /* Nothing is assumed of this libm, so it is asked every time. */
-INLINE void bracket_denominators(const vec *z, vec *low, vec *high) {
-  (void)z;
+typedef char reduced_exp;
+INLINE void reduce_exp(const vec *z, reduced_exp *out) { (void)z, (void)out; }
+INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
+  (void)in;
   NN_UNROLLED (k, GROUP) low[k] = splat(1), high[k] = splat(INFINITY);
 }
 #endif
 
 FUNCTION void exact_logistic(double *values, size_t count, bool exp_is_linear_near_zero) {
-  enum { BATCH = 64 };
+  enum { BATCH = 16 * GROUP_ROWS };
   const vec linear_below = splat(exp_is_linear_near_zero ? EXP_LINEAR_BELOW : -1);
   for (size_t first = 0; first < count; first += BATCH) {
     double *batch = values + first, denominators[BATCH];
-    size_t size = nn_min_size(BATCH, count - first);
-    uint64_t doubtful = 0;
+    const size_t size = nn_min_size(BATCH, count - first);
+    uint64_t doubtful[BATCH / 64] = {0};
+    reduced_exp reduced[BATCH / GROUP_ROWS];
+    vec z[GROUP], low[GROUP], high[GROUP];
     for (size_t at = 0; at < size; at += GROUP_ROWS) {
-      vec z[GROUP], low[GROUP], high[GROUP];
       NN_UNROLLED (k, GROUP) z[k] = load(batch + nn_min_size(at + k * LANES, size - 1));
-      bracket_denominators(z, low, high);
+      reduced_exp part;
+      reduce_exp(z, &part);
+      reduced[at / GROUP_ROWS] = part;
+    }
+    for (size_t at = 0; at < size; at += GROUP_ROWS) {
+      bracket_denominators(&reduced[at / GROUP_ROWS], low, high);
+      uint64_t lanes = 0;
       NN_UNROLLED (k, GROUP) {
+        z[k] = load(batch + nn_min_size(at + k * LANES, size - 1));
         store(denominators + at + k * LANES, low[k]);
         vec other = only(~(magnitude(z[k]) <= linear_below), high[k]);
-        doubtful |= (uint64_t)(DIFFERING_LANES(low[k], other)) << (at + k * LANES);
+        lanes |= (uint64_t)(DIFFERING_LANES(low[k], other)) << k * LANES;
       }
+      doubtful[at / 64] |= lanes << at % 64;
     }
-    for (doubtful &= UINT64_MAX >> (BATCH - size); doubtful; doubtful &= doubtful - 1) {
-      int at = __builtin_ctzll(doubtful);
-      denominators[at] = host_denominator(batch[at], exp_is_linear_near_zero);
+    /* Listed without a branch on each, since their number in a word is noise to a predictor. */
+    uint16_t places[BATCH + 4];
+    size_t place_count = 0;
+    if (size % 64) doubtful[size / 64] &= UINT64_MAX >> (64 - size % 64);
+    for (size_t word = 0; word * 64 < size; word++) {
+      uint64_t left = doubtful[word];
+      do {
+        NN_UNROLLED (k, 4) {
+          places[place_count] = (uint16_t)(word * 64 + __builtin_ctzll(left | 1ull << 63));
+          place_count += left != 0;
+          left &= left - 1;
+        }
+      } while (left);
     }
+    for (size_t i = 0; i < place_count; i++)
+      denominators[places[i]] = host_denominator(batch[places[i]], exp_is_linear_near_zero);
     for (size_t at = 0; at < size; at += LANES) store(batch + at, 1 / load(denominators + at));
   }
 }
@@ -89,19 +121,16 @@ FUNCTION void exact_subtract(const double *a, const double *b, double *out, size
   for (; i < count; i++) out[i] = a[i] - b[i];
 }
 
-FUNCTION double largest_magnitude(const double *values, size_t count) {
-  vec largest[GROUP] = {0};
-  mask has_nan = {0};
-  size_t i = 0;
-  for (; i + GROUP_ROWS <= count; i += GROUP_ROWS) {
-    NN_UNROLLED (k, GROUP) {
-      vec v = load(values + i + k * LANES);
-      largest[k] = higher(magnitude(v), largest[k]);
-      has_nan |= v != v;
-    }
+FUNCTION bool all_below(const double *values, size_t count, double limit) {
+  bool is_below = true;
+  for (size_t i = 0; count < GROUP_ROWS && i < count; i++) is_below &= fabs(values[i]) < limit;
+  /* Magnitudes order as their bits do, with NaN on top. So one that is too large sets the sign. */
+  mask spare[GROUP] = {0};
+  for (size_t next = 0; count >= GROUP_ROWS && next < count; next += GROUP_ROWS) {
+    const double *group = values + nn_min_size(next, count - GROUP_ROWS);
+    NN_UNROLLED (k, GROUP)
+      spare[k] |= ((mask)splat(limit) - 1) - (mask)magnitude(load(group + k * LANES));
   }
-  NN_UNROLLED (k, GROUP - 1) largest[0] = higher(largest[0], largest[k + 1]);
-  double result = highest_lane(largest[0]) + sum_of_lanes(only(has_nan, splat(NAN)));
-  for (; i < count; i++) result = isnan(values[i]) ? NAN : nn_max(fabs(values[i]), result);
-  return result;
+  const mask any = (spare[0] | spare[1]) | (spare[2] | spare[3]);
+  return is_below && !DIFFERING_LANES(only(any < 0, splat(1)), splat(0));
 }

@@ -51,8 +51,8 @@ typedef struct {
 
   /* These two do not. */
   void (*subtract)(const double *a, const double *b, double *out, size_t count);
-  /* The largest magnitude, or NaN if there is one. */
-  double (*largest)(const double *values, size_t count);
+  /* Whether every magnitude is below the limit; NaN is not. */
+  bool (*all_below)(const double *values, size_t count, double limit);
 } nn_kernel;
 
 /* The kernel of that name, the best for "auto", or NULL if this processor lacks it. */

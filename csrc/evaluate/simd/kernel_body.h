@@ -17,5 +17,5 @@ const nn_kernel KERNEL = {
     .logistic = exact_logistic,
     .times_slope = exact_times_slope,
     .subtract = exact_subtract,
-    .largest = largest_magnitude,
+    .all_below = all_below,
 };

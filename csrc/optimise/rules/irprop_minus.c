@@ -1,7 +1,8 @@
 /* iRprop-: Igel and Huesken (2003). A weight whose gradient reverses rests for a step. */
 #include "rule.h"
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
+NN_ALWAYS_INLINE nn_outcome update_each(nn_rule_state *state,
+                                        const nn_settings *restrict settings) {
   nn_rprop_state *own = state->own;
   NN_EACH_WEIGHT (i, state) {
     double gradient = state->gradient[i], agreement = own->last_gradient[i] * gradient;
@@ -11,6 +12,8 @@ static nn_outcome update(nn_rule_state *state, const nn_settings *restrict setti
   }
   return NN_RUNNING;
 }
+
+NN_VECTORISED_UPDATE(update, update_each)
 
 const nn_rule nn_irprop_minus = {
     .name = "irprop-",

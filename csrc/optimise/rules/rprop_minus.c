@@ -20,7 +20,7 @@ void nn_rprop_init(nn_rule_state *state, const nn_settings *settings) {
   nn_fill_first_rates(own->rates, state->count, settings);
 }
 
-void nn_rprop_adapt(nn_rule_state *state, const nn_settings *restrict settings) {
+NN_ALWAYS_INLINE nn_outcome adapt_each(nn_rule_state *state, const nn_settings *restrict settings) {
   nn_rprop_state *own = state->own;
   NN_EACH_WEIGHT (i, state) {
     /* The product may underflow to 0, as it does in neuralnet. */
@@ -28,19 +28,28 @@ void nn_rprop_adapt(nn_rule_state *state, const nn_settings *restrict settings) 
     own->rates[i] = nn_adapted_rate(own->rates[i], agreement, settings);
     own->last_gradient[i] = state->gradient[i];
   }
+  return NN_RUNNING;
 }
 
-void nn_rprop_step(nn_rule_state *state) {
+NN_VECTORISED_UPDATE(adapt, adapt_each)
+
+void nn_rprop_adapt(nn_rule_state *state, const nn_settings *settings) { adapt(state, settings); }
+
+NN_ALWAYS_INLINE nn_outcome step_each(nn_rule_state *state) {
   nn_rprop_state *own = state->own;
   NN_EACH_WEIGHT (i, state) {
     state->move[i] = -nn_sign(state->gradient[i]) * own->rates[i];
   }
+  return NN_RUNNING;
 }
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
-  nn_rprop_adapt(state, settings);
-  nn_rprop_step(state);
-  return NN_RUNNING;
+NN_VECTORISED(nn_outcome, step, step_each, (nn_rule_state * state), (state))
+
+void nn_rprop_step(nn_rule_state *state) { step(state); }
+
+static nn_outcome update(nn_rule_state *state, const nn_settings *settings) {
+  adapt(state, settings);
+  return step(state);
 }
 
 const nn_rule nn_rprop_minus = {

@@ -14,7 +14,8 @@ static void init(nn_rule_state *state, const nn_settings *settings) {
   nn_fill_first_rates(own->rates, state->count, settings);
 }
 
-static nn_outcome update(nn_rule_state *state, const nn_settings *restrict settings) {
+NN_ALWAYS_INLINE nn_outcome update_each(nn_rule_state *state,
+                                        const nn_settings *restrict settings) {
   rprop_plus_state *own = state->own;
   NN_EACH_WEIGHT (i, state) {
     double sign = nn_sign(state->gradient[i]), agreement = own->last_signs[i] * sign;
@@ -26,6 +27,8 @@ static nn_outcome update(nn_rule_state *state, const nn_settings *restrict setti
   }
   return NN_RUNNING;
 }
+
+NN_VECTORISED_UPDATE(update, update_each)
 
 const nn_rule nn_rprop_plus = {
     .name = "rprop+",

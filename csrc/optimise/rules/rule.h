@@ -2,7 +2,7 @@
 #ifndef NN_RULE_H
 #define NN_RULE_H
 
-#include "../../support/base.h"
+#include "../../support/vectorised.h"
 
 #include "../settings.h"
 
@@ -76,6 +76,11 @@ struct nn_rule {
 #else
 #define NN_EACH_WEIGHT(i, state) _Pragma("GCC ivdep") for (size_t i = 0; i < (state)->count; i++)
 #endif
+
+/* Defines `name` as the NN_ALWAYS_INLINE `body` of an update, in the widest vectors there are. */
+#define NN_VECTORISED_UPDATE(name, body) \
+  NN_VECTORISED(nn_outcome, name, body,  \
+                (nn_rule_state * state, const nn_settings *restrict settings), (state, settings))
 
 /* x > 0 ? a : b, without a branch: the signs of gradients are noise to a branch predictor. */
 static inline double nn_if_positive(double x, double a, double b) {

@@ -20,22 +20,29 @@ static nn_outcome update(nn_rule_state *state, const nn_settings *settings, nn_p
   return NN_RUNNING;
 }
 
-static double coming_rate(const nn_rule_state *state, const nn_settings *settings, size_t i) {
+/* These rules never read their last move, so it can hold the rates to come. */
+NN_ALWAYS_INLINE const double *write_coming_rates(const nn_rule_state *state,
+                                                  const nn_settings *restrict settings) {
   const nn_rprop_state *own = state->own;
-  return nn_adapted_rate(own->rates[i], own->last_gradient[i] * state->gradient[i], settings);
+  NN_EACH_WEIGHT (i, state) {
+    state->move[i] =
+        nn_adapted_rate(own->rates[i], own->last_gradient[i] * state->gradient[i], settings);
+  }
+  return state->move;
 }
 
+NN_VECTORISED(const double *, coming_rates, write_coming_rates,
+              (const nn_rule_state *state, const nn_settings *restrict settings), (state, settings))
+
 /* Whether the pivot's rate lies beyond a limit for every gradient within the bound. */
-static bool is_clamped(const nn_rule_state *state, const nn_settings *settings, const double *bound,
-                       size_t pivot) {
-  /* What follows needs rates that cannot be negative, and limits in their usual order. */
-  if (settings->rate_min < 0 || settings->rate_min > settings->rate_max) return false;
+static bool is_clamped(const nn_rule_state *state, const nn_settings *settings, const double *rates,
+                       const double *bound, size_t pivot) {
   double sum = DELTA, size = DELTA, doubt = 0;
   for (size_t i = 0; i < state->count; i++) {
-    double rate = i == pivot ? 0 : coming_rate(state, settings, i);
-    sum += rate * state->gradient[i];
-    size += rate * fabs(state->gradient[i]);
-    doubt += rate * bound[i];
+    if (i == pivot) continue;
+    sum += rates[i] * state->gradient[i];
+    size += rates[i] * fabs(state->gradient[i]);
+    doubt += rates[i] * bound[i];
   }
   /* The margins cover the rounding of both sums, and of the quotient. */
   doubt = 1.01 * doubt + (double)(state->count + 4) * 2 * DBL_EPSILON * size;
@@ -52,15 +59,13 @@ static bool sag_is_decided(const nn_rule_state *state, const nn_settings *settin
     double gradient = fabs(state->gradient[i]);
     if (gradient - bound[i] <= ceiling && gradient != 0 && i != pivot) return false;
   }
-  return is_clamped(state, settings, bound, pivot);
+  return is_clamped(state, settings, coming_rates(state, settings), bound, pivot);
 }
 
 static bool slr_is_decided(const nn_rule_state *state, const nn_settings *settings,
                            const double *bound) {
-  /* These rules never read their last move, so it can hold the rates to come. */
-  double *coming = state->move;
-  for (size_t i = 0; i < state->count; i++) coming[i] = coming_rate(state, settings, i);
-  return is_clamped(state, settings, bound, nn_pivot(state, coming, NN_PIVOT_SLR));
+  const double *rates = coming_rates(state, settings);
+  return is_clamped(state, settings, rates, bound, nn_pivot(state, rates, NN_PIVOT_SLR));
 }
 
 /* The weight that keeps the run from converging has a rate that will not move it. */
