@@ -3,10 +3,11 @@
 cv.neuralnet <- function(formula, data, hidden = NULL, decay = NULL, folds = NULL, rep = NULL,
                          ...) {
   args <- neuralnet_frame(formula, data, ...)
-  for (name in c("startweights", "validation")) {
-    if (is_given(name, args)) refuse("cv.neuralnet() has no use for '%s'. Use neuralnet().", name)
-  }
   design <- read_design(args, parent.frame())
+  for (name in c("startweights", "validation")) {
+    if (is.null(row_argument(name, args, design))) next
+    refuse("cv.neuralnet() has no use for '%s'. Use neuralnet().", name)
+  }
   fit <- data_fit(design, args, match.call())
   recipe <- default_recipe(fit)
   sizes <- candidate_sizes(hidden %||% recipe$hidden, args$exclude)
@@ -51,7 +52,7 @@ neuralnet_frame <- function(...) {
 
 # The recipe stands in for the arguments that were not given.
 apply_recipe <- function(recipe, args) {
-  has_own_outputs <- is_given("output.act.fct", args)
+  has_own_outputs <- !is.null(args$output.act.fct)
   if (isFALSE(args$linear.output) && !has_own_outputs && !is_given("act.fct", args)) {
     # This asks for outputs between 0 and 1, which the recipe's hidden units would not give.
     if (recipe$output.act.fct == "linear") recipe$output.act.fct <- "logistic"
@@ -63,7 +64,7 @@ apply_recipe <- function(recipe, args) {
   }
   recipe$scale <- TRUE
   for (name in names(recipe)) {
-    if (!is_given(name, args)) args[[name]] <- recipe[[name]]
+    if (!is_given(name, args) || is.null(args[[name]])) args[[name]] <- recipe[[name]]
   }
   control <- list(at_stepmax = "stop", starts = "small")
   args$control <- utils::modifyList(control, check_control(args$control))

@@ -35,11 +35,23 @@ data_fit <- function(design, args, call) {
 row_argument <- function(name, frame, design) {
   code <- eval(call("substitute", as.name(name)), frame)
   if (!is.language(code) || !any(all.vars(code) %in% names(design$given))) {
-    return(frame[[name]])
+    return(clean_column(frame[[name]], name))
   }
-  tryCatch(eval(code, design$given, environment(design$formula)), error = function(error) {
+  scope <- scope_of(code) %||% environment(design$formula)
+  clean_column(name = name, tryCatch(eval(code, design$given, scope), error = function(error) {
     refuse("'%s' fails in 'data': %s", name, conditionMessage(error))
-  })
+  }))
+}
+
+# Where an argument was written. lm() looks beside the formula, and so misses a caller's variables.
+scope_of <- function(code) {
+  calls <- sys.calls()
+  for (i in rev(seq_along(calls))) {
+    if (any(vapply(as.list(calls[[i]])[-1L], identical, NA, code))) {
+      return(do.call(parent.frame, list(), envir = sys.frame(i)))
+    }
+  }
+  NULL
 }
 
 validation_rows <- function(validation, design) {

@@ -106,3 +106,20 @@ test_that("classes get logistic outputs under another error", {
   fit <- tuned(Species ~ ., iris, hidden = 8, decay = 0.1, rep = 1, err.fct = "sse")
   expect_identical(summary(fit)$functions[["output"]], "logistic")
 })
+
+test_that("NULL leaves an argument to the recipe", {
+  fit <- quick(Species ~ ., iris, output.act.fct = NULL, startweights = NULL, validation = NULL)
+  expect_identical(fit$weights, quick(Species ~ ., iris)$weights)
+})
+
+test_that("labelled weights and folds are read as their values", {
+  loadNamespace("vctrs")
+  labelled <- function(x) structure(x, class = c("haven_labelled", "vctrs_vctr", "double"))
+  survey <- mtcars
+  survey[c("gear", "cyl")] <- lapply(mtcars[c("gear", "cyl")], labelled)
+  on <- function(data) {
+    set.seed(1)
+    cv.neuralnet(mpg ~ wt, data, 3, 1, folds = cyl, weights = gear)$cv
+  }
+  expect_identical(on(survey), on(mtcars))
+})

@@ -145,3 +145,16 @@ test_that("bad input gets a right result, or an error that names it", {
   lone <- ours(Species ~ ., iris[1:101, ], output.act.fct = "softmax", validation = 0.5)
   expect_false(attr(lone, "training")$held_out[101])
 })
+
+test_that("weights and subset see the variables of the function that they are written in", {
+  formula <- mpg ~ wt
+  least <- 0
+  table <- transform(mtcars, am = 1)
+  passing_on <- function(...) neuralnet(formula, mtcars, threshold = 1e9, ...)
+  direct <- function(least) neuralnet(formula, mtcars, threshold = 1e9, subset = cyl > least)
+  indirect <- function(least) passing_on(subset = cyl > least)
+  weighted <- function(table) passing_on(weights = table$am)
+  expect_equal(nobs(direct(6)), 14)
+  expect_equal(nobs(indirect(6)), 14)
+  expect_equal(nobs(weighted(mtcars)), 13)
+})
