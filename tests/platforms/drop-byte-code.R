@@ -1,4 +1,4 @@
-# Takes the byte code out of a copy of neuralnet that a newer R installed. Its source stays as it is.
+# Takes the byte code out of a copy of neuralnet that a newer R installed.
 store <- file.path(find.package("neuralnet"), "R", "neuralnet")
 contents <- new.env()
 invisible(lazyLoad(store, contents))
