@@ -104,8 +104,9 @@ test_that("neuralnet's help-page examples give the same bytes under both package
       if (is_call_to(line, "prediction")) value$data[, "SUM"] <- 0
       if (inherits(value, "nn")) unclass(value)[promised] else value
     }))
-    drawn <- grepl("^(gw)?plot\\(", vapply(code, deparse1, ""))
-    values[!drawn & !vapply(values, inherits, NA, c("glm", "function"))]
+    # neuralnet's intervals are wrong too. test-confidence.R checks ours.
+    is_other <- grepl("^((gw)?plot|confidence.interval)\\(", vapply(code, deparse1, ""))
+    values[!is_other & !vapply(values, inherits, NA, c("glm", "function"))]
   }
   pages <- 0
   for (page in tools::Rd_db("neuralnet")) {
