@@ -3,15 +3,21 @@
 
 #include "../evaluate/penalty.h"
 
+static void set_weights(const nn_trainer *trainer, nn_worker *worker, const double *weights) {
+  nn_fast_set_weights(&worker->fast,
+                      nn_uncentred_weights(trainer, weights, worker->uncentred_weights));
+}
+
 const double *nn_evaluate(const nn_trainer *trainer, nn_worker *worker, const double *weights,
                           double decay, nn_evaluation *evaluation, nn_pacer *pacer) {
   double *gradient = worker->exact.gradient;
   if (trainer->method == NN_FAST_ONLY) {
-    nn_fast_set_weights(&worker->fast, weights);
+    set_weights(trainer, worker, weights);
     const nn_tile_totals *totals = nn_fast_evaluate(&worker->fast, pacer);
     if (!totals) return NULL;
     *evaluation = (nn_evaluation){.error = totals->error, .worst_miss = totals->worst_miss};
     gradient = totals->gradient;
+    nn_centre_gradient(trainer, gradient);
   } else {
     if (!nn_exact_evaluate(&worker->exact, weights, pacer)) return NULL;
     *evaluation = (nn_evaluation){.worst_miss = nn_exact_worst_miss(&worker->exact)};
@@ -27,7 +33,7 @@ static bool validate(const nn_trainer *trainer, nn_worker *worker, const double 
     return nn_exact_outputs(&worker->exact, weights, pacer) &&
            nn_exact_error(&worker->exact, error);
   }
-  nn_fast_set_weights(&worker->fast, weights);
+  set_weights(trainer, worker, weights);
   const nn_tile_totals *totals = nn_fast_evaluate_error(&worker->fast, pacer);
   if (totals) *error = totals->error;
   return totals != NULL;
@@ -43,8 +49,9 @@ nn_status nn_trainer_step(const nn_trainer *trainer, nn_worker *worker, nn_run *
   nn_evaluation evaluation;
   const double *gradient =
       nn_evaluate(trainer, worker, run->weights, run->settings.decay, &evaluation, pacer);
-  if (!gradient || (run->kind.validates && !validate(trainer, worker->validation, run->weights,
-                                                     &evaluation.validation_error, pacer))) {
+  if (!gradient ||
+      (run->kind.validates && !validate(trainer->validation, worker->validation, run->weights,
+                                        &evaluation.validation_error, pacer))) {
     return NN_STOPPED;
   }
   nn_run_gather(run, gradient, run->state.gradient);

@@ -18,7 +18,8 @@ typedef struct nn_worker {
   nn_arena arena;
   nn_exact_pass exact;
   nn_fast_pass fast;
-  double *bound;                /* for the free weights */
+  double *bound; /* for the free weights */
+  double *uncentred_weights;
   struct nn_worker *validation; /* the same thread's, on the held-out rows */
 } nn_worker;
 
@@ -36,6 +37,7 @@ struct nn_trainer {
   nn_trainer *validation; /* the held-out rows in the same units, or NULL */
   nn_trainer *whole;      /* every row in the data's units, for reports; often this one itself */
   nn_fast_data fast_data;
+  double *offsets; /* NULL, or what centring has yet to take off each of its inputs */
   nn_worker *workers[NN_MAX_THREADS];
 };
 
@@ -49,6 +51,12 @@ nn_status nn_trainer_new(const nn_problem *problem, const nn_settings *settings,
 nn_worker *nn_trainer_worker(nn_trainer *trainer, size_t index);
 /* Likewise, with the fast pass set up too, which only training needs. */
 nn_worker *nn_trainer_fast_worker(nn_trainer *trainer, size_t index);
+
+/* uncentred.c: gives the problem for the fast pass, and sets any `offsets`. */
+const nn_problem *nn_uncentre(nn_trainer *trainer);
+/* These take weights to that problem, and its gradient back. */
+const double *nn_uncentred_weights(const nn_trainer *trainer, const double *weights, double *room);
+void nn_centre_gradient(const nn_trainer *trainer, double *gradient);
 
 /* begin.c: turns standard normal draws into a start in the units of training. */
 void nn_start_from_draws(const nn_trainer *trainer, double *weights, nn_arena *arena);

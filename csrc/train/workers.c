@@ -22,11 +22,15 @@ nn_worker *nn_trainer_fast_worker(nn_trainer *trainer, size_t index) {
   }
   if (!worker || trainer->method == NN_EXACT_ONLY || worker->bound) return worker;
   if (!trainer->fast_data.problem) {
-    nn_fast_data_init(&trainer->fast_data, &trainer->problem, trainer->kernel,
+    nn_fast_data_init(&trainer->fast_data, nn_uncentre(trainer), trainer->kernel,
                       trainer->method != NN_FAST_ONLY, &trainer->arena);
   }
   if (trainer->arena.failed) return NULL;
   nn_fast_init(&worker->fast, &trainer->fast_data, &worker->arena);
+  if (trainer->offsets) {
+    worker->uncentred_weights =
+        nn_arena_matrix(&worker->arena, trainer->problem.layout->weight_count, 1);
+  }
   worker->bound = nn_arena_matrix(&worker->arena, trainer->problem.layout->free_count, 1);
   return worker->bound ? worker : NULL;
 }
