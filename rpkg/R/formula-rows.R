@@ -16,8 +16,9 @@ select_rows <- function(values, data, subset, na.action) {
   if (!is.function(na.action) && !is_string(na.action)) {
     refuse("'na.action' must be a function such as na.omit, or its name.")
   }
-  frame <- match.fun(na.action)(as_frame(values, row.names(data)))
-  kept <- if (is.data.frame(frame)) match(row.names(frame), row.names(data))
+  row_names <- attr(data, "row.names") # row.names() would turn each number into text
+  frame <- match.fun(na.action)(as_frame(values, row_names))
+  kept <- if (is.data.frame(frame)) match(attr(frame, "row.names"), row_names)
   if (length(frame) != length(values) || is.null(kept) || anyNA(kept)) {
     refuse("'na.action' must return the data frame that it gets, or some of its rows.")
   }
