@@ -16,9 +16,9 @@ enum { WATCH_PASSES = 8 };
 /* A weight's own bound costs several times its gradient, so with more of them than this, and than
  * this share of all, the exact pass is cheaper. */
 enum { FEW_WATCHED = 64, WEIGHTS_TO_A_WATCHED = 8 };
-/* A layer with this many inputs and units is wide: a product with W would cost more than it saves.
- */
-enum { WIDE = 16 };
+/* A layer is wide with this many inputs and units, and at least one in this many of the net's
+ * weights. Products with its envelope would then cost more than their tighter bound saves. */
+enum { WIDE = 16, WEIGHTS_TO_A_WIDE_LAYER = 8 };
 /* A margin that enlarges even the least subnormal bound. */
 static const double JUST_ABOVE = 1.25;
 /* A failure of the coarse bound wastes about what this many of its successes save. */
@@ -130,7 +130,8 @@ static void prepare(nn_fast_pass *pass, nn_bound_state *state, const double *wei
     nn_fast_layer *layer = &plan->layers[l];
     layer->envelope = state->envelope + layer->first_weight;
     layer->rounding = state->rounding + layer->first_unit;
-    if (l > 0 && layer->inputs > WIDE && layer->units >= WIDE)
+    if (l > 0 && layer->inputs > WIDE && layer->units >= WIDE &&
+        layer->inputs * layer->units >= count / WEIGHTS_TO_A_WIDE_LAYER)
       layer->reach = state->reach + layer[-1].first_unit;
   }
   if (!pass->data->kernel->is_in_envelope(weights, state->envelope, count))

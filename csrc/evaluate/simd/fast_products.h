@@ -102,40 +102,73 @@ INLINE void sum_doubts(const nn_tile *tile, const double *doubts, const double *
 typedef struct {
   const double *in, *deltas;
   size_t inputs, units, strips;
-  double *sums;           /* an arena array, since 0 is added to a few elements past the last */
+  size_t lanes; /* NN_SUM_LANES, or LANES where the bytes need not be those of other kernels */
+  double *sums; /* an arena array, since 0 is added to a few elements past the last */
   const double *prefetch; /* the next tile's `in`, or NULL */
 } gradient_product;
 
 enum { INPUT_BLOCK = SUMS_AT_ONCE };
 
-INLINE void gradient_block(const gradient_product *job, size_t first_input, size_t first_unit,
-                           const int inputs, const int units) {
+typedef vec block_sums[MOST_UNIT_BLOCK][INPUT_BLOCK];
+
+/* The sums of one vector's share of the lanes, from `lane` on. */
+INLINE void sum_block(const gradient_product *job, nn_weight_place first, size_t lane,
+                      block_sums out, const int inputs, const int units) {
   const size_t in_step = job->inputs * NN_STRIP, delta_step = nn_strip_size(job->units);
-  vec parts[MOST_UNIT_BLOCK][INPUT_BLOCK][PARTS];
-  for (int part = 0; part < PARTS; part++) {
-    vec sums[MOST_UNIT_BLOCK][INPUT_BLOCK] = {0}, deltas[MOST_UNIT_BLOCK];
-    const double *in = job->in + first_input * NN_STRIP + part * LANES;
-    const double *delta = job->deltas + first_unit * NN_STRIP + part * LANES;
-    const ptrdiff_t ahead = job->prefetch && first_unit == 0 ? job->prefetch - job->in : 0;
-    for (size_t strip = 0; strip < job->strips; strip++, in += in_step, delta += delta_step) {
-      for (size_t row = 0; row < NN_STRIP; row += NN_SUM_LANES) {
-        NN_UNROLLED (j, units) deltas[j] = load(delta + j * NN_STRIP + row);
-        NN_UNROLLED (i, inputs) {
-          vec x = load(in + i * NN_STRIP + row);
-          NN_UNROLLED (j, units) sums[j][i] = multiply_add(x, deltas[j], sums[j][i]);
-        }
-        if (ahead) {
-          NN_UNROLLED (i, inputs) __builtin_prefetch(in + ahead + i * NN_STRIP + row, 0, 2);
-        }
+  const size_t row_step = PARTS == 1 ? LANES : job->lanes;
+  const double *in = job->in + (size_t)first.input * NN_STRIP + lane;
+  const double *delta = job->deltas + (size_t)first.unit * NN_STRIP + lane;
+  const ptrdiff_t ahead =
+      job->prefetch && first.unit == 0 && lane == 0 ? job->prefetch - job->in : 0;
+  block_sums sums;
+  NN_UNROLLED (j, units) {
+    NN_UNROLLED (i, inputs) sums[j][i] = splat(0);
+  }
+  for (size_t strip = 0; strip < job->strips; strip++, in += in_step, delta += delta_step) {
+    for (size_t row = 0; row < NN_STRIP; row += row_step) {
+      vec deltas[MOST_UNIT_BLOCK];
+      NN_UNROLLED (j, units) deltas[j] = load(delta + j * NN_STRIP + row);
+      NN_UNROLLED (i, inputs) {
+        vec x = load(in + i * NN_STRIP + row);
+        NN_UNROLLED (j, units) sums[j][i] = multiply_add(x, deltas[j], sums[j][i]);
+      }
+      if (ahead && row % NN_SUM_LANES == 0) {
+        NN_UNROLLED (i, inputs) __builtin_prefetch(in + ahead + i * NN_STRIP + row, 0, 2);
       }
     }
-    NN_UNROLLED (j, units) {
-      NN_UNROLLED (i, inputs) parts[j][i][part] = sums[j][i];
+  }
+  NN_UNROLLED (j, units) {
+    NN_UNROLLED (i, inputs) out[j][i] = sums[j][i];
+  }
+}
+
+/* This takes all 16 of AVX2's registers, and GCC spares it that many only in a function of its own.
+ */
+FUNCTION __attribute__((noinline)) void sum_full_block(const gradient_product *job,
+                                                       nn_weight_place first, size_t lane,
+                                                       block_sums out) {
+  sum_block(job, first, lane, out, INPUT_BLOCK, UNIT_BLOCK);
+}
+
+INLINE void gradient_block(const gradient_product *job, size_t first_input, size_t first_unit,
+                           const int inputs, const int units) {
+  const nn_weight_place first = {(uint32_t)first_input, (uint32_t)first_unit};
+  const size_t part_count = PARTS == 1 || job->lanes == LANES ? 1 : PARTS;
+  block_sums parts[PARTS];
+  for (size_t part = 0; part < part_count; part++) {
+    if (PARTS > 1 && inputs == INPUT_BLOCK && units == UNIT_BLOCK) {
+      sum_full_block(job, first, part * LANES, parts[part]);
+    } else {
+      sum_block(job, first, part * LANES, parts[part], inputs, units);
     }
   }
   NN_UNROLLED (j, units) {
     vec wholes[INPUT_BLOCK] = {0};
-    NN_UNROLLED (i, inputs) wholes[i] = sum_of_parts(parts[j][i]);
+    NN_UNROLLED (i, inputs) {
+      vec own[PARTS];
+      NN_UNROLLED (part, PARTS) own[part] = parts[part_count == 1 ? 0 : part][j][i];
+      wholes[i] = part_count == 1 ? own[0] : sum_of_parts(own);
+    }
     add_lane_sums(wholes, job->sums + first_input + (first_unit + j) * job->inputs);
   }
 }
