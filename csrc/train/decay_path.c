@@ -2,7 +2,6 @@
 
 #include "../support/random.h"
 #include "fold_scores.h"
-#include "outliers.h"
 
 /* Each decay starts from the last one's weights, plus this share of a new start: a large decay
  * leaves units at 0, which no gradient would move. */
@@ -22,9 +21,8 @@ typedef struct {
   const nn_path_plan *plan;
   nn_arena arena;
   nn_trainer **folds;
-  double *means;       /* of each fold's training targets */
-  const bool **strays; /* each fold's flags for its held-out rows */
-  net *nets;           /* fold by fold */
+  double *means; /* of each fold's training targets */
+  net *nets;     /* fold by fold */
   nn_fold_score *scores;
   nn_settings settings; /* with the decay in hand */
   bool is_first;
@@ -41,7 +39,6 @@ static nn_status set_up_fold(path *p, size_t index, bool *held_out, nn_message *
   if (status != NN_OK) return status;
   nn_trainer *fold = p->folds[index];
   nn_target_means(fold, p->means + index * nn_output_count(problem.layout));
-  p->strays[index] = nn_flag_stray_rows(fold, &p->arena);
   for (size_t k = 0, at = index * plan->nets_a_fold; k < plan->nets_a_fold; k++, at++) {
     p->nets[at] = (net){fold, nn_trainer_fast_worker(fold, k),
                         nn_random_from(plan->seed, (uint32_t)(FIRST_STREAM + at)),
@@ -55,7 +52,6 @@ static nn_status set_up(path *p, nn_message *message) {
   const nn_path_plan *plan = p->plan;
   p->folds = nn_arena_take(&p->arena, plan->fold_count, sizeof *p->folds);
   p->means = nn_arena_matrix(&p->arena, plan->fold_count, nn_output_count(plan->problem->layout));
-  p->strays = nn_arena_take(&p->arena, plan->fold_count, sizeof *p->strays);
   p->nets = nn_arena_take(&p->arena, plan->fold_count * plan->nets_a_fold, sizeof *p->nets);
   p->scores = nn_arena_take(&p->arena, plan->fold_count, sizeof *p->scores);
   bool *held_out = nn_arena_take(&p->arena, plan->problem->rows, sizeof *held_out);
@@ -122,8 +118,7 @@ static nn_candidate score(const path *p, bool is_constant) {
   const nn_path_plan *plan = p->plan;
   for (size_t f = 0; f < plan->fold_count; f++) {
     const double *means = p->means + f * nn_output_count(plan->problem->layout);
-    p->scores[f] =
-        nn_score_fold(p->folds[f], p->strays[f], means, is_constant ? NULL : mean_outputs(p, f));
+    p->scores[f] = nn_score_fold(p->folds[f], means, is_constant ? NULL : mean_outputs(p, f));
   }
   nn_candidate candidate = {.decay = p->settings.decay};
   nn_pool_scores(plan->problem, p->scores, plan->fold_count, &candidate);

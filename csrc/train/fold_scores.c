@@ -47,15 +47,14 @@ static double miss_of(const nn_trainer *fold, size_t row, double target, double 
   return units->centres[0] - nn_table_at(held_out->targets, held_out->targets.view->rows[row], 0);
 }
 
-nn_fold_score nn_score_fold(const nn_trainer *fold, const bool *is_stray, const double *means,
-                            const double *outputs) {
+nn_fold_score nn_score_fold(const nn_trainer *fold, const double *means, const double *outputs) {
   const nn_trainer *held_out = fold->validation;
   const nn_problem *problem = &held_out->problem;
   const size_t rows = problem->rows, columns = nn_output_count(problem->layout);
   const bool is_ce = problem->loss.kind == NN_CE, is_softmax = problem->output.kind == NN_SOFTMAX;
   nn_fold_score score = {0};
   for (size_t i = 0; i < rows; i++) {
-    if (is_stray[i] || (is_ce && has_unseen_class(held_out, means, i))) continue;
+    if (is_ce && has_unseen_class(held_out, means, i)) continue;
     double loss = 0;
     for (size_t j = 0; j < columns; j++) {
       double target = held_out->targets[i + j * rows];

@@ -2,38 +2,51 @@
 
 #include <stdlib.h>
 
-#include "../support/table.h"
-
 /* A stray row has an input this many times as large as any that training saw. */
 static const double STRAY_ABOVE = 30;
 /* A standard deviation, over the range of the middle 80% of the values. The normal's is 0.4. */
 static const double INFLATED_ABOVE = 4;
-enum { FEWEST_ROWS = 10, STRAYS_ONE_IN = 10, SAMPLE = 256 };
+enum { FEWEST_ROWS = 10, STRAYS_ONE_IN = 10, SAMPLE = 256, BAND = 32 };
 
-const bool *nn_flag_stray_rows(const nn_trainer *fold, nn_arena *arena) {
-  const nn_problem *training = &fold->problem, *held_out = &fold->validation->problem;
-  const size_t columns = training->layout->sizes[0];
-  bool *is_stray = nn_arena_take(arena, held_out->rows, sizeof *is_stray);
-  double *row = nn_arena_matrix(arena, columns, 1), *largest = nn_arena_matrix(arena, columns, 1);
-  if (arena->failed) return NULL;
-  if (training->rows < FEWEST_ROWS) return is_stray;
-  for (size_t i = 0; i < training->rows; i++) {
-    nn_table_copy(training->inputs, i, 1, columns, row, 1);
-    for (size_t j = 0; j < columns; j++) largest[j] = nn_max(fabs(row[j]), largest[j]);
-  }
-  size_t strays = 0;
-  for (size_t i = 0; i < held_out->rows; i++) {
-    nn_table_copy(held_out->inputs, i, 1, columns, row, 1);
+static void find_largest(const nn_problem *problem, double *band, double *largest) {
+  const size_t columns = problem->layout->sizes[0];
+  for (size_t first = 0; first < problem->rows; first += BAND) {
+    const size_t rows = nn_min_size(BAND, problem->rows - first);
+    nn_table_copy(problem->inputs, first, rows, columns, band, BAND);
     for (size_t j = 0; j < columns; j++) {
-      is_stray[i] |= largest[j] > 0 && fabs(row[j]) > STRAY_ABOVE * largest[j];
+      largest[j] = nn_max(nn_largest_magnitude(band + j * BAND, rows), largest[j]);
     }
-    strays += is_stray[i];
   }
-  /* Many are a group that differs, which the fold is there to judge. */
-  if (strays > 1 + held_out->rows / STRAYS_ONE_IN) {
-    memset(is_stray, 0, held_out->rows * sizeof *is_stray);
+}
+
+static bool is_stray(const double *row, const double *largest, size_t columns) {
+  for (size_t j = 0; j < columns; j++) {
+    if (largest[j] > 0 && fabs(row[j]) > STRAY_ABOVE * largest[j]) return true;
   }
-  return is_stray;
+  return false;
+}
+
+void nn_drop_stray_rows(const nn_problem *training, nn_problem *held_out, nn_table_view *views,
+                        nn_arena *arena) {
+  if (training->rows < FEWEST_ROWS || training->inputs.row_starts) return;
+  const size_t columns = training->layout->sizes[0];
+  double *band = nn_arena_matrix(arena, BAND, columns),
+         *largest = nn_arena_matrix(arena, columns, 1);
+  double *weights = held_out->case_weights ? nn_arena_matrix(arena, held_out->rows, 1) : NULL;
+  uint32_t *rows = nn_arena_take(arena, held_out->rows, sizeof *rows);
+  if (arena->failed) return;
+  find_largest(training, band, largest);
+  size_t kept = 0;
+  for (size_t i = 0; i < held_out->rows; i++) {
+    nn_table_copy(held_out->inputs, i, 1, columns, band, 1);
+    if (is_stray(band, largest, columns)) continue;
+    if (weights) weights[kept] = held_out->case_weights[i];
+    rows[kept++] = views[0].rows[i];
+  }
+  /* Many are a group that differs, which the held-out rows are there to judge. */
+  if (kept == 0 || held_out->rows - kept > 1 + held_out->rows / STRAYS_ONE_IN) return;
+  held_out->rows = kept, held_out->case_weights = weights;
+  views[0].rows = views[1].rows = rows;
 }
 
 static int ascending(const void *a, const void *b) {

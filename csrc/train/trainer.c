@@ -3,6 +3,7 @@
 
 #include "../evaluate/exact/host.h"
 #include "../support/table.h"
+#include "outliers.h"
 
 static bool is_in_neuralnet(const nn_problem *problem, const nn_settings *settings) {
   return nn_rule_of(settings)->in_neuralnet && nn_problem_is_in_neuralnet(problem) &&
@@ -98,6 +99,8 @@ static nn_status create_with_views(const nn_problem *problem, const nn_settings 
   nn_scaling scaling = settings->scale ? nn_scaling_of(&training, arena) : (nn_scaling){0};
   if (arena->failed) return nn_fail_for_memory(message);
   standardise(views, &scaling), standardise(views + 2, &scaling);
+  if (problem->held_out) nn_drop_stray_rows(&training, &held_out, views + 2, arena);
+  if (arena->failed) return nn_fail_for_memory(message);
 
   nn_trainer *trainer = trainer_of(&training, settings, false);
   if (!trainer) return nn_fail_for_memory(message);

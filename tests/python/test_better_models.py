@@ -189,3 +189,12 @@ def test_sparse_inputs_give_the_dense_fit():
 def test_bad_input_is_named(options, named):
     with pytest.raises(ValueError, match=named):
         train(**{"X": X, "y": Y} | options)
+
+
+def test_a_stray_validation_row_does_not_stop_training(frame):
+    frame.loc[0, "c"] = 99999
+    options = {"hidden": 3, "scale": True, "sample_weight": "b", "seed": 1}
+    with_it = neuralnet("y ~ a + c", frame, validation=np.arange(15), **options).runs[0]
+    without = neuralnet("y ~ a + c", frame[1:], validation=np.arange(14), **options).runs[0]
+    assert with_it.validation_error == without.validation_error
+    assert (with_it.flat_weights == without.flat_weights).all()
