@@ -37,6 +37,7 @@ __all__ = ["NeuralNetClassifier", "NeuralNetRegressor"]
 
 _MOST_STEPS = 2**53
 _MOST_TRACED_STEPS = 10**6
+_FAR_WORSE = 3
 _FEWEST_ROWS_WORTH_HOLDING_OUT = 10
 _ROWS_FOR_THE_USUAL_DECAY = 100  # on far fewer, it would leave nothing but a constant
 _PASSED_ON = [
@@ -186,11 +187,17 @@ def _is_auto(value: object) -> bool:
 
 def _refitted(run: Run, data: CodedData, options: dict[str, Any]) -> Run:
     """Train on all rows for the steps that did best, unless that fits them worse than `run`."""
-    tries = (run.flat_startweights, run.best_step), (run.flat_weights, 1)
     options = options | {"rep": 1, "control": options["control"] | {"at_stepmax": "stop"}}
-    changes = ({"startweights": start, "stepmax": steps} for start, steps in tries)
-    fits = (fit_quietly(data, with_defaults(options | change)) for change in changes)
-    return min((fit.runs[0] for fit in fits), key=lowest_error)
+
+    def trained(start: Floats | None, steps: int | None) -> Run:
+        change = {"startweights": start, "stepmax": steps}
+        return fit_quietly(data, with_defaults(options | change)).runs[0]
+
+    runs = [trained(run.flat_startweights, run.best_step), trained(run.flat_weights, 1)]
+    # A stray row among those held out changes the scaling, so that the old start is far off.
+    if min(map(lowest_error, runs)) > _FAR_WORSE * run.error:
+        runs.append(trained(None, run.best_step))
+    return min(runs, key=lowest_error)
 
 
 def _canonical(X: Any) -> Any:

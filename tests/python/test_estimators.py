@@ -52,6 +52,15 @@ def test_a_year_column_does_no_harm(early_stopping):
         assert model.fit(X, y).score(X, y) > 0.9
 
 
+def test_a_stray_value_does_no_harm_wherever_the_split_puts_it():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(150, 3))
+    y = X[:, 0] + np.sin(2 * X[:, 1]) + random.normal(0, 0.3, 150)
+    X[0, 2] = 99999
+    for seed in range(30):
+        assert NeuralNetRegressor(random_state=seed).fit(X, y).score(X[1:], y[1:]) > 0.85
+
+
 def test_four_rows_are_enough_to_learn_xor():
     X, y = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
     assert NeuralNetClassifier(random_state=0).fit(X, y).predict(X).tolist() == y
