@@ -190,7 +190,10 @@ class Model:
         if arguments.flag("all_units", all_units) and (type != "response" or len(runs) > 1):
             raise ValueError("'all_units' needs type='response' and one 'rep', such as rep=0.")
         if type != "response" and not (self.response_coding.kind or self.has_binary_targets):
-            raise ValueError(f"'type' {type!r} needs a categorical, logical or 0/1 response.")
+            raise ValueError(
+                f"'type' {type!r} needs a categorical, logical or 0/1 response. For numbers that "
+                "name classes, train on a categorical, or write factor(y) in the formula."
+            )
         inputs = self.covariate if newdata is None else self.coding.apply(newdata)
         if all_units:
             layers = self.network.predict(runs[0].flat_weights, inputs, all_units)

@@ -139,3 +139,10 @@ def test_one_class_for_labels_that_overlap_comes_with_a_warning(frame, untrained
 def test_a_nul_in_a_name_is_kept(frame, untrained):
     fit = untrained("y ~ .", {"y": frame.y, "a\0b": frame.a}, hidden=0)
     assert fit.weight_names == ["Intercept.to.y", "a\0b.to.y"]
+
+
+def test_numbers_that_name_classes_are_pointed_to_factor(frame, untrained):
+    frame["code"] = [1, 2, 3] * 20
+    with pytest.raises(ValueError, match=r"write factor\(y\)"):
+        untrained("code ~ a", frame).predict(type="class")
+    assert set(untrained("factor(code) ~ a", frame).predict(type="class")) <= {1, 2, 3}
