@@ -120,8 +120,8 @@ def run_features() -> None:
     print()
     for name, size in zip(("Small", "Large"), sizes, strict=True):
         print(
-            f"{name}: a {size.inputs}-{size.hidden}-3 net, {size.steps:,} steps on {size.rows:,} "
-            f"rows, cv.neuralnet on {size.cross_validated_rows:,} and predict on "
+            f"{name}: a {size.inputs}-{size.hidden}-3 net, up to {size.steps:,} steps on "
+            f"{size.rows:,} rows, cv.neuralnet on {size.cross_validated_rows:,} and predict on "
             f"{size.predicted_rows:,}."
         )
     print("Only cv.neuralnet has more than one thread.")
