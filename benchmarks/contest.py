@@ -19,6 +19,8 @@ ROUNDS = 3
 # Our calls are short, so one hiccup of the machine would be much of one. They are repeated this
 # often before neuralnet's call and again after it, unless that takes longer than these seconds.
 OUR_CALLS_A_SIDE, OUR_SECONDS_A_SIDE = 3, 0.25
+# OpenBLAS's threads spin for this long after a product, on the cores that the next call needs.
+BLAS_SPIN_SECONDS = 0.11
 _OURS_ALONE = ("threads", "control")
 
 
@@ -72,10 +74,13 @@ def _python_agrees(real: Any, fit: Fit, generalized_weights: list[Any]) -> bool:
     )
 
 
-def _repeated(work: Callable[[], tuple[float, Any]], calls: int) -> tuple[list[float], Any]:
+def _repeated(
+    work: Callable[[], tuple[float, Any]], calls: int, pause: float
+) -> tuple[list[float], Any]:
     """Give the time of each try, and the last one's value."""
     times: list[float] = []
     while len(times) < OUR_CALLS_A_SIDE and sum(times) * calls < OUR_SECONDS_A_SIDE:
+        time.sleep(pause)
         seconds, value = work()
         times.append(seconds)
     return times, value
@@ -85,12 +90,15 @@ def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
     """Time a call whose every repetition converges. Python borrows R's BLAS, to match its bytes."""
     in_r: list[float] = []
     from_python: list[float] = []
+    pause = 0 if call.get("threads") == 1 else BLAS_SPIN_SECONDS
     for is_first_side in (True, False):
-        times, ours = _repeated(lambda: fit_in_r("neuralnetc", call, calls), calls)
+        times, ours = _repeated(lambda: fit_in_r("neuralnetc", call, calls), calls, pause)
         in_r += times
         if in_python:
             with bridge.r_arithmetic():
-                times, fitted = _repeated(lambda: timed(lambda: fit_in_python(call), calls), calls)
+                times, fitted = _repeated(
+                    lambda: timed(lambda: fit_in_python(call), calls), calls, pause
+                )
             from_python += times
         if is_first_side:
             theirs, real = fit_in_r("neuralnet", call, calls)

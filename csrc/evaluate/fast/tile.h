@@ -8,7 +8,7 @@
 
 /* Row r is summed in lane r % NN_SUM_LANES whatever the vector width, so every kernel that has a
  * fused multiply-add gives the same bytes. */
-enum { NN_STRIP = 32, NN_SUM_LANES = 8, NN_MOST_TILE_STRIPS = 16 };
+enum { NN_STRIP = 32, NN_SUM_LANES = 8, NN_MOST_TILE_STRIPS = 12 };
 
 /* Every matrix has a column before its own: the ones that go with the bias, if nothing else. */
 static inline size_t nn_strip_size(size_t columns) { return (columns + 1) * NN_STRIP; }

@@ -51,7 +51,7 @@ INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
 #else
 /* Nothing is assumed of this libm, so it is asked every time. */
 typedef char reduced_exp;
-INLINE void reduce_exp(const vec *z, reduced_exp *out) { (void)z, (void)out; }
+INLINE void reduce_exp(const vec *z, reduced_exp *out) { (void)z, *out = 0; }
 INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
   (void)in;
   NN_UNROLLED (k, GROUP) low[k] = splat(1), high[k] = splat(INFINITY);
