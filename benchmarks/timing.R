@@ -33,11 +33,13 @@ quickest <- function(work, calls, tries) {
   }))
 }
 
-fitter <- function(package, arguments, seed) {
+fitter <- function(package, arguments, seed, reads_all = FALSE) {
   arguments$formula <- stats::as.formula(arguments$formula)
   function() {
     set.seed(seed)
-    suppressWarnings(do.call(trainers[[package]], arguments))
+    fit <- suppressWarnings(do.call(trainers[[package]], arguments))
+    if (reads_all) lapply(fit$generalized.weights, `[`, 1L) # ours are computed when first read
+    fit
   }
 }
 
@@ -46,7 +48,7 @@ predictor <- function(fit, newdata, ...) {
 }
 
 timed_fit <- function(package, arguments, seed, calls) {
-  timed(fitter(package, arguments, seed), calls)
+  timed(fitter(package, arguments, seed, reads_all = TRUE), calls)
 }
 
 timed_prediction <- function(fit, newdata, calls) {

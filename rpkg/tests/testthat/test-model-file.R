@@ -192,8 +192,9 @@ test_that("what neuralnet lacks is kept", {
     expect_false(attr(loaded, "training")$in_neuralnet)
     expect_identical(shown(loaded), shown(fit))
     for (type in c("response", "prob", "class")) {
-      expected <- predict(fit, data, "best", type = type)
-      expect_bytes(predict(loaded, data, "best", type = type), expected)
+      # One class a row draws a warning where a row can have several labels.
+      answer <- function(model) suppressWarnings(predict(model, data, "best", type = type))
+      expect_bytes(answer(loaded), answer(fit))
     }
   }
 })

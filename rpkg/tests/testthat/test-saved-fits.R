@@ -14,7 +14,14 @@ test_that("fits saved by 0.1.0 open, predict and resume", {
     }
     resumed <- resume(fit, 1e5)
     expect_identical(dimnames(resumed$result.matrix), dimnames(case$resumed))
-    if (is_same_platform && getRversion() < "4.6") expect_bytes(resumed$result.matrix, case$resumed)
+    if (!is_same_platform || getRversion() >= "4.6") next
+    if (attr(resumed, "training")$in_neuralnet) {
+      expect_bytes(resumed$result.matrix, case$resumed)
+    } else {
+      # The fast pass now rounds the error differently, but these rules take the same steps.
+      expect_bytes(resumed$result.matrix[-(1:2), ], case$resumed[-(1:2), ])
+      expect_equal(resumed$result.matrix[1:2, ], case$resumed[1:2, ], tolerance = 1e-11)
+    }
   }
   expect_identical(training_trace(saved$fits$traced$fit)$step, as.double(1:10))
   expect_identical(levels(predict(saved$fits$factors$fit, type = "class")), c("3", "4", "5"))
