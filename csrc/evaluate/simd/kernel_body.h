@@ -1,5 +1,6 @@
 /* One kernel. The including file defines KERNEL, KERNEL_NAME, TARGET, LANES, UNIT_BLOCK (the units
- * whose sums fit in registers), MIN, MAX, DIFFERING_LANES and, if the processor has it, FUSED. */
+ * whose sums fit in registers), MIN, MAX, DIFFERING_LANES, LANES_BELOW and, if the processor has
+ * them, FUSED and LOOK_UP (in a table of 16, by the low bits of each lane). */
 #include "exact_elementwise.h"
 #include "exact_products.h"
 #include "fast_tile.h"

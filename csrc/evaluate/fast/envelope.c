@@ -1,0 +1,118 @@
+#include "envelope.h"
+
+#include "bound_constants.h"
+
+/* Room for a weight to grow in, before the envelope is drawn again. */
+static const double ENVELOPE_GROWTH = 1.04;
+/* Likewise for the largest miss, which the coarse bound need not follow below the least. */
+static const double MISS_GROWTH = 1.5, LEAST_MISS = 0x1p-20;
+/* A layer is wide with this many inputs and units, and at least one in this many of the net's
+ * weights. Products with its envelope would then cost more than their tighter bound saves. */
+enum { WIDE = 16, WEIGHTS_TO_A_WIDE_LAYER = 8 };
+
+static void find_reach(const nn_fast_layer *layer, double *restrict reach) {
+  memset(reach, 0, (layer->inputs - 1) * sizeof *reach);
+  for (size_t j = 0; j < layer->units; j++) {
+    const double *envelope = layer->envelope + j * layer->inputs + 1;
+    for (size_t i = 0; i < layer->inputs - 1; i++) reach[i] = nn_max(envelope[i], reach[i]);
+  }
+}
+
+static void draw_envelope(const nn_fast_pass *pass, nn_bound_state *state, const double *weights) {
+  double *restrict envelope = state->envelope;
+  for (size_t i = 0; i < pass->data->problem->layout->weight_count; i++) {
+    envelope[i] = ENVELOPE_GROWTH * fabs(weights[i]) + NN_LEAST_ENVELOPE;
+  }
+  state->coarse_miss = 0;
+  state->rounding_is_small = true;
+  for (size_t l = 0; l < pass->plan.layer_count; l++) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    for (size_t j = 0, unit = layer->first_unit; j < layer->units; j++, unit++) {
+      double size = pass->data->kernel->dot(layer->envelope + j * layer->inputs,
+                                            nn_input_sizes(pass, l), layer->inputs);
+      state->rounding[unit] = NN_BOTH_ROUNDINGS * (double)layer->inputs * size + NN_LIBRARY_ERROR;
+      state->rounding_is_small &= state->rounding[unit] <= NN_MOST_DRIFT;
+    }
+    if (layer->reach) find_reach(layer, state->reach + layer[-1].first_unit);
+  }
+}
+
+/* The bound from the weights alone: D for each unit. */
+static void bound_forward(const nn_fast_pass *pass, double *doubts) {
+  for (size_t l = 0; l < pass->plan.layer_count; l++) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    const double per_drift = layer->kind == NN_LOGISTIC ? NN_LOGISTIC_STEEPEST
+                             : layer->kind == NN_TANH   ? NN_TANH_CURVATURE
+                                                        : 1;
+    for (size_t j = 0; j < layer->units; j++) {
+      double drift = layer->rounding[j];
+      if (l > 0)
+        drift += pass->data->kernel->dot(layer->envelope + j * layer->inputs + 1,
+                                         doubts + layer[-1].first_unit, layer->inputs - 1);
+      doubts[layer->first_unit + j] = per_drift * drift + NN_ACTIVATION_ROUNDING;
+    }
+  }
+}
+
+/* And then each unit's share of the gradient's bound. */
+static void bound_backward(const nn_fast_pass *pass, nn_bound_state *state, const double *doubts,
+                           double *restrict backs, double *restrict back_doubts) {
+  const nn_problem *problem = pass->data->problem;
+  memset(backs, 0, problem->layout->unit_count * sizeof *backs);
+  memset(back_doubts, 0, problem->layout->unit_count * sizeof *backs);
+  for (size_t l = pass->plan.layer_count; l-- > 0;) {
+    const nn_fast_layer *layer = &pass->plan.layers[l];
+    const bool is_output = l + 1 == pass->plan.layer_count;
+    const bool has_slope = !is_output || nn_output_has_slope(&pass->plan);
+    const double steepest = has_slope && layer->kind == NN_LOGISTIC ? NN_LOGISTIC_STEEPEST : 1;
+    const size_t before = l == 0 ? 0 : layer->inputs - 1, first_before = layer->first_unit - before;
+    double input_doubt = 0;
+    for (size_t i = 0; i < before; i++) input_doubt = nn_max(doubts[first_before + i], input_doubt);
+    for (size_t j = 0, unit = layer->first_unit; j < layer->units; j++, unit++) {
+      double back = is_output ? state->coarse_miss : backs[unit],
+             slope_doubt = has_slope ? doubts[unit] : 0;
+      double back_doubt = is_output ? NN_SLACK * doubts[unit] + pass->plan.rounding_share * back
+                                    : back_doubts[unit];
+      double most = (steepest + slope_doubt) * (back + back_doubt);
+      double doubt =
+          (steepest + slope_doubt) * back_doubt + slope_doubt * back + NN_DELTA_UNDERFLOW;
+      state->coarse_bounds[unit] = (double)problem->rows * (doubt + input_doubt * most);
+      const double *envelope = layer->envelope + j * layer->inputs + 1;
+      for (size_t i = 0; i < before; i++) {
+        backs[first_before + i] += envelope[i] * most;
+        back_doubts[first_before + i] += envelope[i] * doubt;
+      }
+    }
+  }
+}
+
+void nn_cover_weights(nn_fast_pass *pass, nn_bound_state *state, const double *weights) {
+  const nn_problem *problem = pass->data->problem;
+  const size_t count = problem->layout->weight_count, units = problem->layout->unit_count;
+  nn_fast_plan *plan = &pass->plan;
+  /* A rounding for each term of the sums on the way back, and a few for each layer's products. */
+  plan->rounding_share =
+      NN_BOTH_ROUNDINGS * (double)(problem->rows + units + 5 * plan->layer_count + 2);
+  nn_fast_set_weights(pass, weights);
+  for (size_t l = 0; l < plan->layer_count; l++) {
+    nn_fast_layer *layer = &plan->layers[l];
+    layer->envelope = state->envelope + layer->first_weight;
+    layer->rounding = state->rounding + layer->first_unit;
+    if (l > 0 && layer->inputs > WIDE && layer->units >= WIDE &&
+        layer->inputs * layer->units >= count / WEIGHTS_TO_A_WIDE_LAYER)
+      layer->reach = state->reach + layer[-1].first_unit;
+  }
+  if (!pass->data->kernel->is_in_envelope(weights, state->envelope, count))
+    draw_envelope(pass, state, weights);
+}
+
+void nn_update_coarse_bounds(const nn_fast_pass *pass, nn_bound_state *state) {
+  const double miss = nn_max(LEAST_MISS, pass->blocks->worst_miss);
+  if (!(miss <= state->coarse_miss && state->coarse_miss < MISS_GROWTH * MISS_GROWTH * miss)) {
+    const size_t units = pass->data->problem->layout->unit_count;
+    double *doubts = pass->unit_scratch;
+    state->coarse_miss = MISS_GROWTH * miss;
+    bound_forward(pass, doubts);
+    bound_backward(pass, state, doubts, doubts + units, doubts + 2 * units);
+  }
+}
