@@ -17,7 +17,7 @@ def main() -> None:
     }.items():
         assert seconds is not None
         ratio = times(result.neuralnet / seconds)
-        print(f"{name:<22}{duration(seconds):>9}   {ratio} sooner, identical bytes")
+        print(f"{name:<22}{duration(seconds):>9}   {ratio} faster, identical bytes")
 
 
 if __name__ == "__main__":

@@ -23,4 +23,5 @@ rm(fit)
 invisible(gc())
 fit <- neuralnet(y ~ ., frame, hidden, threshold = Inf, startweights = start)
 result <- c(fit[c("covariate", "response")], fit$net.result, fit$generalized.weights)
+invisible(fit$generalized.weights[[1L]][1L]) # they are computed when first read
 cat(seconds, 8 * rows * ncol(frame), 8 * sum(lengths(result)), status("VmHWM") - before, "\n")
