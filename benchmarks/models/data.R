@@ -39,7 +39,7 @@ data_sets <- list(
     attrition = shipped("attrition", "modeldata", "Attrition"),
     churn = shipped("mlc_churn", "modeldata", "churn", "state"),
     satellite = shipped("Satellite", "mlbench", "classes"),
-    diamonds = shipped("diamonds", "ggplot2", "price", rows = 20000)
+    diamonds = shipped("diamonds", "ggplot2", "price", "y", rows = 20000)
   )
 )
 
