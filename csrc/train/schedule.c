@@ -95,6 +95,19 @@ static void share(job *self, size_t threads, nn_pacer *pacer) {
   }
 }
 
+/* On wide, dense layers a tuned BLAS is as fast as the fast pass, whose bound is then all cost. A
+ * few rows are enough to tell such a BLAS from the reference one. */
+static bool exact_pass_is_as_fast(const nn_trainer *trainer, nn_pacer *pacer) {
+  enum { WIDE_UNITS = 64, WIDE_WEIGHTS_A_UNIT = 256, PROBED_ROWS = 16 };
+  const nn_layout *layout = trainer->problem.layout;
+  const nn_algebra *algebra = &trainer->workers[0]->exact.forward.algebra;
+  const bool has_blas =
+      !nn_algebra_is_built_in(algebra) && algebra->arithmetic.matprod != NN_MATPROD_INTERNAL;
+  return has_blas && !trainer->fast_data.entries && layout->sizes[1] >= WIDE_UNITS &&
+         layout->weight_count >= WIDE_WEIGHTS_A_UNIT * layout->unit_count &&
+         !nn_rounds_as_built_in(algebra, layout, PROBED_ROWS, pacer);
+}
+
 static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size_t run_count,
                             nn_message *message) {
   const nn_layout *layout = trainer->problem.layout;
@@ -131,6 +144,9 @@ nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, d
 
   nn_pacer pacer = nn_pacer_begin(&self.token, &trainer->problem);
   threads = nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);
+  if (threads == 1 && trainer->method == NN_FILTERED && exact_pass_is_as_fast(trainer, &pacer)) {
+    trainer->method = NN_EXACT_ONLY;
+  }
   advance_in_order(&self, threads > 1 ? nn_seconds() + SECONDS_ALONE : INFINITY, &pacer);
   if (!self.token.stopped && self.next_run < run_count) share(&self, threads, &pacer);
 
