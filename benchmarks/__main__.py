@@ -67,7 +67,7 @@ def main() -> None:
     )
     parser.add_argument("--data", type=Path, help="the folder of PROBEN1's files")
     parser.add_argument("--only", nargs="+", metavar="WORKLOAD", help="time just these")
-    parser.add_argument("--shapes-seed", type=int, default=2027, help="draws the other shapes")
+    parser.add_argument("--shapes-seed", type=int, default=20270102, help="draws the other shapes")
     options = parser.parse_args()
     sections = options.sections or SECTIONS
     warnings.simplefilter("ignore", FitWarning)
