@@ -46,12 +46,13 @@ static SEXP list_names(const char *(*name_of)(size_t)) {
 }
 
 SEXP core_names(void) {
-  const char *fields[] = {"algorithms", "kernels", "outcomes", "causes", ""};
+  const char *fields[] = {"algorithms", "kernels", "outcomes", "causes", "activations", ""};
   SEXP names = PROTECT(Rf_mkNamed(VECSXP, fields));
   SET_VECTOR_ELT(names, 0, list_names(nn_algorithm_name));
   SET_VECTOR_ELT(names, 1, list_names(nn_kernel_name));
   SET_VECTOR_ELT(names, 2, list_names(nn_outcome_name));
   SET_VECTOR_ELT(names, 3, list_names(nn_cause_name));
+  SET_VECTOR_ELT(names, 4, list_names(nn_activation_name));
   UNPROTECT(1);
   return names;
 }

@@ -101,6 +101,17 @@ test_that("built-in activations agree with the functions that the fit carries", 
   }
 })
 
+test_that("each of the core's activations has an R function that computes the same", {
+  sums <- cbind(toy$a, toy$b)
+  for (name in .Call(c_core_names)$activations) {
+    fit <- untrained(
+      group ~ a + b, data.frame(toy[c("a", "b")], group = c("u", "v")),
+      hidden = 0, startweights = c(0, 1, 0, 0, 0, 1), output.act.fct = name
+    )
+    expect_equal(unname(predict(fit)), activations[[name]](sums))
+  }
+})
+
 test_that("a condition raised in a closure comes through as it is", {
   failure <- errorCondition("out of coffee", class = "my_failure")
   for (argument in c("act.fct", "output.act.fct", "err.fct")) {
