@@ -47,10 +47,7 @@ NN_ALWAYS_INLINE bool each_product_is_certain(const nn_run *run, const double *b
 NN_VECTORISED(bool, products_are_certain, each_product_is_certain,
               (const nn_run *run, const double *bound, double share), (run, bound, share))
 
-static bool loop_goes_on(const nn_run *run, const double *bound) {
-  /* lifesign prints the lowest max|g| so far, so a step that may set a record must be exact. */
-  double floor = run->settings.threshold;
-  if (run->settings.track_lowest) floor = nn_max(floor, run->lowest_threshold);
+static bool surely_exceeds(const nn_run *run, const double *bound, double floor) {
   for (size_t i = 0; i < run->state.count; i++) {
     if (fabs(run->state.gradient[i]) - bound[i] > floor) return true;
   }
@@ -59,8 +56,11 @@ static bool loop_goes_on(const nn_run *run, const double *bound) {
 
 static bool step_is_certain(const nn_run *run, const double *bound) {
   const nn_rule *rule = run->rule;
+  /* lifesign prints the lowest max|g| so far, so a step that may set a record must be exact. */
+  double floor = run->settings.threshold;
+  if (run->settings.track_lowest) floor = nn_max(floor, run->lowest_threshold);
   /* `is_decided` reads the rates, which the first step has yet to set. */
-  return rule->reads != NN_READS_VALUES && loop_goes_on(run, bound) &&
+  return rule->reads != NN_READS_VALUES && surely_exceeds(run, bound, floor) &&
          (rule->reads != NN_READS_PRODUCTS || products_are_certain(run, bound, 1)) &&
          (!rule->is_decided ||
           (run->state.step > 0 && rule->is_decided(&run->state, &run->settings, bound)));
@@ -101,8 +101,16 @@ static bool step_on_exact_gradient(nn_worker *worker, nn_run *run, nn_pacer *pac
   return true;
 }
 
+/* Gives the run the fast pass's gradient, and the worker its bound, if there is one. */
+static nn_certainty take_fast_gradient(nn_worker *worker, nn_run *run, nn_certainty certainty) {
+  if (certainty != NN_UNBOUNDED) {
+    nn_run_gather(run, worker->fast.blocks->gradient, run->state.gradient);
+    nn_run_gather(run, worker->fast.bound, worker->bound);
+  }
+  return certainty;
+}
+
 static nn_status check_bound(const nn_worker *worker, nn_run *run, nn_message *message) {
-  run->passes.checked_steps++;
   for (size_t i = 0; i < run->state.count; i++) {
     double exact = worker->exact.gradient[run->positions[i]], bound = worker->bound[i];
     double difference = fabs(run->state.gradient[i] - exact);
@@ -118,37 +126,48 @@ static nn_status check_bound(const nn_worker *worker, nn_run *run, nn_message *m
   return NN_OK;
 }
 
+/* Holds every tier against the exact pass, whether or not the step needs it. */
+static nn_status check_tiers(nn_worker *worker, nn_run *run, nn_pacer *pacer, nn_message *message) {
+  if (!nn_exact_evaluate(&worker->exact, run->weights, pacer)) return NN_STOPPED;
+  bool is_checked = false;
+  for (nn_tier tier = NN_COARSE; tier <= NN_BY_ROWS; tier++) {
+    const nn_certainty certainty =
+        nn_fast_evaluate_tier(&worker->fast, &nn_filter_of(run)->bound, run->weights, tier, pacer);
+    if (take_fast_gradient(worker, run, certainty) == NN_UNBOUNDED) continue;
+    if (check_bound(worker, run, message) != NN_OK) return NN_UNSOUND;
+    is_checked = true;
+  }
+  run->passes.checked_steps += is_checked;
+  return NN_OK;
+}
+
 nn_status nn_filtered_step(nn_worker *worker, nn_run *run, bool checks, nn_pacer *pacer,
                            nn_message *message) {
-  bool must_be_exact = nn_run_will_report(run), skips = nn_filter_of(run)->fast.waiting > 0;
-  nn_certainty certainty = NN_UNBOUNDED;
-  if (checks || !(must_be_exact || skips)) {
-    certainty =
-        nn_fast_evaluate_bounded(&worker->fast, &nn_filter_of(run)->bound, run->weights, pacer);
+  const nn_status status = checks ? check_tiers(worker, run, pacer, message) : NN_OK;
+  if (status != NN_OK) return status;
+  nn_filter_state *filter = nn_filter_of(run);
+  const bool must_be_exact = nn_run_will_report(run), skips = !checks && filter->fast.waiting > 0;
+  bool is_last = run->state.step + 1 >= run->settings.stepmax;
+  if (!must_be_exact && !skips && !filter->is_at_last_step) {
+    const nn_certainty certainty = take_fast_gradient(
+        worker, run, nn_fast_evaluate_bounded(&worker->fast, &filter->bound, run->weights, pacer));
+    if (certainty == NN_SIGNS_CERTAIN && step_is_certain(run, worker->bound)) {
+      nn_note_attempt(&filter->fast, true);
+      step_on_fast_gradient(run, worker->bound);
+      return NN_OK;
+    }
+    is_last = certainty != NN_UNBOUNDED && nn_run_steepest(run) <= run->settings.threshold;
   }
-  if (certainty != NN_UNBOUNDED) {
-    nn_run_gather(run, worker->fast.blocks->gradient, run->state.gradient);
-    nn_run_gather(run, worker->fast.bound, worker->bound);
-  }
-  bool certain =
-      !must_be_exact && certainty == NN_SIGNS_CERTAIN && step_is_certain(run, worker->bound);
-
-  if ((checks || !certain) && !nn_exact_evaluate(&worker->exact, run->weights, pacer))
-    return NN_STOPPED;
-  if (checks && certainty != NN_UNBOUNDED && check_bound(worker, run, message) != NN_OK)
-    return NN_UNSOUND;
-  if (certain) {
-    nn_note_attempt(&nn_filter_of(run)->fast, true);
-    step_on_fast_gradient(run, worker->bound);
-    return NN_OK;
-  }
+  filter->is_at_last_step = is_last && worker->puts_off_last_steps;
+  if (filter->is_at_last_step) return NN_OK;
+  if (!checks && !nn_exact_evaluate(&worker->exact, run->weights, pacer)) return NN_STOPPED;
   if (!step_on_exact_gradient(worker, run, pacer)) return NN_STOPPED;
   if (must_be_exact || run->outcome != NN_RUNNING) return NN_OK;
   run->passes.fallbacks++;
   if (skips) {
-    nn_filter_of(run)->fast.waiting--;
+    filter->fast.waiting--;
   } else {
-    nn_note_attempt(&nn_filter_of(run)->fast, false);
+    nn_note_attempt(&filter->fast, false);
   }
   return NN_OK;
 }

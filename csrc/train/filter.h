@@ -11,7 +11,8 @@ typedef struct {
   bool last_is_rounded;
   double *last_weights, *last_bound;
   nn_bound_state bound;
-  nn_backoff fast; /* leaves the fast pass out while it fails too often to pay */
+  nn_backoff fast;      /* leaves the fast pass out while it fails too often to pay */
+  bool is_at_last_step; /* or so it seems, and that step has been put off */
 } nn_filter_state;
 
 static inline nn_filter_state *nn_filter_of(const nn_run *run) { return run->evaluator; }

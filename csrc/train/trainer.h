@@ -20,6 +20,7 @@ typedef struct nn_worker {
   nn_fast_pass fast;
   double *bound; /* for the free weights */
   double *uncentred_weights;
+  bool puts_off_last_steps;
   struct nn_worker *validation; /* the same thread's, on the held-out rows */
 } nn_worker;
 

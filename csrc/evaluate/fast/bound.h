@@ -8,15 +8,17 @@
 /* What the bound remembers of one run. */
 typedef struct {
   double *envelope;      /* W, for each weight; all that follows from it is kept until one leaves */
-  double *reach;         /* p, for each unit before a wide layer */
+  double *reach;         /* p, for each hidden unit */
   double *rounding;      /* r, for each unit */
+  double *coarse_doubts; /* D, for each unit */
   double *coarse_bounds; /* for each unit */
   double coarse_miss;    /* the largest miss that those allow for; 0 while they are out of date */
   bool rounding_is_small;   /* or no bound holds */
   nn_weight_place *watched; /* each layer's list, from its first weight on */
   size_t *watched_counts;
   uint8_t *watch_left; /* the passes for which each weight stays on its list */
-  nn_backoff coarse;   /* of the bound from the weights alone */
+  nn_relative_terms relative;
+  nn_backoff coarse_tries, relative_tries;
 } nn_bound_state;
 
 void nn_bound_state_init(nn_bound_state *state, const nn_layout *layout, nn_arena *arena);
@@ -27,8 +29,10 @@ typedef enum {
   NN_SIGNS_CERTAIN /* each free weight's bound is 0, or less than its |gradient| */
 } nn_certainty;
 
-/* Evaluates with the cheapest bound that settles the signs, and fills `pass->bound`. The weights
- * are an arena array. */
+/* Evaluates with one tier of the bound, and fills `pass->bound`. The weights are an arena array. */
+nn_certainty nn_fast_evaluate_tier(nn_fast_pass *pass, nn_bound_state *state, const double *weights,
+                                   nn_tier tier, nn_pacer *pacer);
+/* Likewise, with the cheapest tier that is likely to settle the signs, and then the others. */
 nn_certainty nn_fast_evaluate_bounded(nn_fast_pass *pass, nn_bound_state *state,
                                       const double *weights, nn_pacer *pacer);
 

@@ -30,4 +30,11 @@
 /* Lifts a watched bound's terms above the gradient's, so that they cannot underflow alone. */
 #define NN_WATCHED_SCALE 0x1p53
 
+/* The relative tier works this many times too large, so that none of its products underflows. */
+#define NN_RELATIVE_SCALE 0x1p900
+/* Its least t, which covers an output that overflow makes 0 in one pass only. */
+#define NN_LEAST_SIZE 0x1p-960
+/* Covers the underflow in all the deltas of a unit. */
+#define NN_LEAST_RELATIVE_BOUND 0x1p-1000
+
 #endif

@@ -2,28 +2,29 @@
 #include "fast_pass.h"
 
 #include "../../model/problem.h"
+#include "bound_constants.h"
 #include "strips.h"
 
 enum {
-  CACHED_VALUES = 1 << 15, /* inputs beyond this many are worth prefetching */
   /* With this many weights to a unit, keeping every row's outputs costs little beside finding them.
    */
   LEAST_KEPT_WIDTH = 128,
   MOST_KEPT_OUTPUTS = 1 << 21
 };
 
-/* With `keeps_doubts`, the way back leaves each D as it is. */
-static nn_tile_layer *new_layers(const nn_fast_data *data, size_t strips, bool keeps_doubts,
+/* With `keeps`, the way back leaves the outputs and their doubts as they are. */
+static nn_tile_layer *new_layers(const nn_fast_data *data, size_t strips, bool keeps,
                                  nn_arena *arena) {
   const nn_layout *layout = data->problem->layout;
   nn_tile_layer *layers = nn_arena_take(arena, layout->layer_count, sizeof *layers);
   for (size_t l = 0; l < layout->layer_count && !arena->failed; l++) {
     nn_tile_layer *layer = &layers[l];
     const size_t step = nn_strip_size(layout->sizes[l + 1]);
-    layer->deltas = nn_arena_matrix(arena, strips, step);
+    if (!keeps) layer->spare = nn_arena_matrix(arena, strips, step);
     if (data->bounded) layer->doubts = nn_arena_matrix(arena, strips, step);
-    layer->delta_doubts = keeps_doubts ? nn_arena_matrix(arena, strips, step) : layer->doubts;
+    layer->delta_doubts = keeps ? nn_arena_matrix(arena, strips, step) : layer->doubts;
     layer->values = nn_arena_matrix(arena, strips, step);
+    layer->deltas = keeps ? nn_arena_matrix(arena, strips, step) : layer->values;
     for (size_t row = 0; row < strips * NN_STRIP && layer->values; row++) {
       layer->values[row / NN_STRIP * step + row % NN_STRIP] = 1;
     }
@@ -45,6 +46,11 @@ static void add_scratch(nn_fast_pass *pass, nn_arena *arena) {
     scratch.kept_part = nn_arena_take(arena, layout->layer_count, sizeof(nn_tile_layer));
     scratch.row_doubts = nn_arena_matrix(arena, data->tile_strips, nn_strip_size(1));
     scratch.unit_lanes = nn_arena_matrix(arena, NN_SUM_LANES, layout->unit_count + NN_SUM_LANES);
+  }
+  if (data->narrow_blocks) {
+    scratch.narrow_layers = nn_arena_take(arena, layout->layer_count, sizeof(nn_fast_layer));
+    scratch.narrow_weights = nn_arena_matrix(arena, layout->sizes[0] + 1, layout->sizes[1]);
+    scratch.narrow_watched = nn_arena_take(arena, layout->weight_count, sizeof(nn_weight_place));
   }
   if (!arena->failed) pass->scratch[pass->scratch_count++] = scratch;
 }
@@ -76,9 +82,11 @@ static void make_room_for_bound(nn_fast_pass *pass, nn_arena *arena) {
       data->problem->rows <= MOST_KEPT_OUTPUTS / layout->unit_count) {
     pass->kept = new_layers(data, data->strips, true, arena);
   }
+  pass->plan.delta_underflow = NN_DELTA_UNDERFLOW * data->most_copies;
+  pass->scaled_weights = nn_arena_matrix(arena, layout->weight_count, 1);
   pass->bound = nn_arena_matrix(arena, layout->weight_count, 1);
   pass->near = nn_arena_take(arena, layout->weight_count, sizeof *pass->near);
-  pass->unit_scratch = nn_arena_matrix(arena, layout->unit_count, 3);
+  pass->unit_scratch = nn_arena_matrix(arena, layout->unit_count, 2);
   pass->plan.ones = nn_arena_matrix(arena, layout->widest + 1, 1);
   for (size_t i = 0; pass->plan.ones && i <= layout->widest; i++) pass->plan.ones[i] = 1;
 }
@@ -139,20 +147,51 @@ static void clear_totals(const nn_fast_pass *pass, nn_tile_totals *totals, doubl
   }
 }
 
+/* The plan of a network that has only the block's inputs. */
+static nn_fast_plan narrow_plan(nn_fast_plan plan, const nn_narrow_block *block,
+                                const nn_fast_scratch *scratch) {
+  const nn_fast_layer *whole = plan.layers;
+  plan.layers = memcpy(scratch->narrow_layers, whole, plan.layer_count * sizeof *whole);
+  double *weight = scratch->narrow_weights;
+  for (size_t j = 0; j < whole->units; j++) {
+    const double *of_unit = whole->forward_weights + j * whole->inputs;
+    for (size_t i = 0; i < block->count; i++) *weight++ = of_unit[block->inputs[i]];
+  }
+  for (size_t i = 0; i < whole->watched_count; i++) {
+    const nn_weight_place place = whole->watched[i];
+    scratch->narrow_watched[i] = (nn_weight_place){block->columns[place.input], place.unit};
+  }
+  plan.layers->inputs = block->count;
+  plan.layers->forward_weights = scratch->narrow_weights;
+  plan.layers->watched = scratch->narrow_watched;
+  return plan;
+}
+
+/* Takes that network's gradient to the whole one's. */
+static void widen_gradient(const nn_fast_layer *whole, const nn_narrow_block *block, double *room,
+                           double *gradient) {
+  const double *narrow = memcpy(room, gradient, block->count * whole->units * sizeof *room);
+  memset(gradient, 0, block->count * whole->units * sizeof *room);
+  for (size_t j = 0; j < whole->units; j++, gradient += whole->inputs) {
+    for (size_t i = 0; i < block->count; i++) gradient[block->inputs[i]] = *narrow++;
+  }
+}
+
 /* Points the tile at the rows from this strip on. */
-static void aim_tile(const nn_fast_pass *pass, const nn_fast_scratch *scratch, size_t strip,
-                     nn_tile *tile) {
+static void aim_tile(const nn_fast_pass *pass, const nn_fast_scratch *scratch, size_t block,
+                     size_t strip, nn_tile *tile) {
   const nn_fast_data *data = pass->data;
   const nn_layout *layout = data->problem->layout;
   const size_t input_step = nn_strip_size(layout->sizes[0]);
   tile->targets = data->targets + strip * nn_strip_size(layout->sizes[layout->layer_count]);
   if (data->entries) {
     tile->entries = data->entries + strip;
+  } else if (data->narrow_blocks) {
+    const nn_narrow_block *narrow = &data->narrow_blocks[block];
+    tile->inputs =
+        narrow->values + (strip - nn_first_strip(data, block)) * narrow->count * NN_STRIP;
   } else if (data->inputs) {
     tile->inputs = data->inputs + strip * input_step;
-    bool prefetches =
-        data->strips * input_step > CACHED_VALUES && strip + 2 * tile->strips <= data->strips;
-    tile->next_inputs = prefetches ? tile->inputs + tile->strips * input_step : NULL;
   } else {
     nn_gather_inputs(data->problem, strip, tile->strips, scratch->gathered_inputs);
     tile->inputs = scratch->gathered_inputs;
@@ -164,6 +203,7 @@ static void aim_tile(const nn_fast_pass *pass, const nn_fast_scratch *scratch, s
     const size_t at = strip * nn_strip_size(layout->sizes[l + 1]);
     tile->layers[l] = (nn_tile_layer){.values = whole->values + at,
                                       .deltas = whole->deltas + at,
+                                      .spare = scratch->layers[l].spare,
                                       .doubts = whole->doubts + at,
                                       .delta_doubts = whole->delta_doubts + at};
   }
@@ -174,12 +214,14 @@ static void evaluate_block(void *context, size_t block, size_t thread, nn_pacer 
   const nn_fast_data *data = pass->data;
   const nn_layout *layout = data->problem->layout;
   const nn_fast_scratch *scratch = &pass->scratch[thread];
-  const size_t first = block * data->strips / data->block_count;
-  const size_t end = (block + 1) * data->strips / data->block_count;
+  const size_t first = nn_first_strip(data, block), end = nn_first_strip(data, block + 1);
+  const nn_narrow_block *narrow = data->narrow_blocks ? &data->narrow_blocks[block] : NULL;
+  nn_fast_plan own_plan;
+  if (narrow) own_plan = narrow_plan(pass->plan, narrow, scratch);
 
   nn_tile_totals totals = pass->blocks[block];
   clear_totals(pass, &totals, scratch->unit_lanes);
-  nn_tile tile = {.plan = &pass->plan,
+  nn_tile tile = {.plan = narrow ? &own_plan : &pass->plan,
                   .layers = scratch->layers,
                   .totals = &totals,
                   .transposed_strip = scratch->transposed_strip,
@@ -189,12 +231,14 @@ static void evaluate_block(void *context, size_t block, size_t thread, nn_pacer 
   for (size_t strip = first; strip < end; strip += tile.strips) {
     tile.strips =
         nn_next_share(end - strip, needs_no_scratch ? NN_MOST_TILE_STRIPS : data->tile_strips);
-    aim_tile(pass, scratch, strip, &tile);
+    aim_tile(pass, scratch, block, strip, &tile);
     data->kernel->tile(&tile);
     if (!nn_pace(pacer, tile.strips * NN_STRIP * nn_row_work(layout))) return;
   }
   if (pass->plan.wants & NN_UNIT_BOUNDS)
     data->kernel->fold(tile.unit_lanes, layout->unit_count, totals.unit_bounds);
+  if (narrow && pass->plan.wants & NN_GRADIENT)
+    widen_gradient(pass->plan.layers, narrow, scratch->narrow_weights, totals.gradient);
   pass->blocks[block] = totals;
 }
 
@@ -223,7 +267,13 @@ static void add_block(const nn_fast_pass *pass, const nn_tile_totals *block) {
 
 void nn_fast_set_weights(nn_fast_pass *pass, const double *weights) {
   for (size_t l = 0; l < pass->plan.layer_count; l++) {
-    pass->plan.layers[l].weights = weights + pass->plan.layers[l].first_weight;
+    nn_fast_layer *layer = &pass->plan.layers[l];
+    layer->forward_weights = layer->weights = weights + layer->first_weight;
+    if (!pass->data->bounded || layer->kind == NN_LINEAR) continue;
+    double *scaled = pass->scaled_weights + layer->first_weight;
+    pass->data->kernel->scale(layer->weights, layer->kind == NN_TANH ? 2 * M_LOG2E : -M_LOG2E,
+                              scaled, layer->inputs * layer->units);
+    layer->forward_weights = scaled;
   }
 }
 
@@ -233,7 +283,7 @@ const nn_tile_totals *nn_fast_find(nn_fast_pass *pass, unsigned wants, nn_pacer 
   const size_t width = nn_padded(first->units);
   pass->plan.wants = wants;
   if (pass->data->entries)
-    nn_transpose(first->weights, first->inputs, first->units, first->inputs,
+    nn_transpose(first->forward_weights, first->inputs, first->units, first->inputs,
                  pass->plan.transposed_weights, width);
   if (pass->pool) {
     nn_pool_round(pass->pool, pacer);

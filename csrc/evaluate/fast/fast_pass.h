@@ -6,6 +6,14 @@
 #include "../../support/pool.h"
 #include "../simd/kernel.h"
 
+/* A block's rows without the inputs that are 0 in all of them. The bias is the first input. */
+typedef struct {
+  const double *values;
+  size_t count;
+  uint32_t *inputs;  /* of each column */
+  uint32_t *columns; /* of each input, or NN_ABSENT */
+} nn_narrow_block;
+
 /* The data as the pass reads it, shared by all runs. Rows fall into blocks that are summed apart
  * and then in order. The blocks depend on the shapes alone, so no number of threads changes a
  * result. */
@@ -13,13 +21,19 @@ typedef struct {
   const nn_problem *problem;
   const nn_kernel *kernel;
   bool bounded;
-  size_t strips, tile_strips, block_count;
+  size_t rows, strips, tile_strips, block_count;
+  double most_copies; /* that one of those rows stands for */
   /* One of these, or neither for data so large that each tile is gathered when it is needed. */
   double *inputs;
-  const nn_entry **entries; /* where each strip's start */
+  const nn_entry **entries;       /* where each strip's start */
+  nn_narrow_block *narrow_blocks; /* NULL, or how `inputs` are laid out */
   double *targets;
   double *largest_inputs; /* the bias first */
 } nn_fast_data;
+
+static inline size_t nn_first_strip(const nn_fast_data *data, size_t block) {
+  return block * data->strips / data->block_count;
+}
 
 void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_kernel *kernel,
                        bool bounded, nn_arena *arena);
@@ -28,6 +42,10 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
 typedef struct {
   nn_tile_layer *layers, *kept_part;
   double *gathered_inputs, *transposed_strip, *row_doubts, *unit_lanes;
+  /* For a narrow block, whose first layer has fewer inputs. */
+  nn_fast_layer *narrow_layers;
+  double *narrow_weights;
+  nn_weight_place *narrow_watched;
 } nn_fast_scratch;
 
 typedef struct {
@@ -40,11 +58,12 @@ typedef struct {
   bool backwards;
 
   /* For the bound. */
+  double *scaled_weights;
   double *bound; /* for each weight */
   nn_weight_place *near;
   /* NULL, or every row of the last pass by rows, so that any weight can still get its own bound. */
   nn_tile_layer *kept;
-  double *unit_scratch; /* three numbers for each unit */
+  double *unit_scratch; /* two numbers for each unit */
 } nn_fast_pass;
 
 void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena);

@@ -3,7 +3,7 @@
 
 #include "../../model/problem.h"
 #include "../../support/table.h"
-#include "fast_pass.h"
+#include "thinning.h"
 
 enum {
   MOST_PACKED_VALUES = 1 << 22, /* beyond this, a copy of the inputs costs more than it saves */
@@ -114,6 +114,8 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
   *data = (nn_fast_data){.problem = problem,
                          .kernel = kernel,
                          .bounded = bounded,
+                         .rows = problem->rows,
+                         .most_copies = 1,
                          .strips = strips,
                          .targets = nn_arena_matrix(arena, rows, outputs + 1),
                          .largest_inputs = nn_arena_matrix(arena, inputs + 1, 1)};
@@ -122,10 +124,13 @@ void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_k
     data->inputs = nn_arena_matrix(arena, rows, inputs + 1);
   }
   if (arena->failed) return;
-  data->tile_strips = count_tile_strips(data);
-  data->block_count = count_blocks(data);
   if (data->inputs) nn_gather_inputs(problem, 0, strips, data->inputs);
   pack_targets(data, outputs);
+  const bool may_thin = bounded && data->inputs && strips > 1;
+  if (may_thin) nn_merge_equal_rows(data, arena);
+  data->tile_strips = count_tile_strips(data);
+  data->block_count = count_blocks(data);
+  if (may_thin && data->block_count > 1) nn_drop_absent_inputs(data, arena);
   data->largest_inputs[0] = 1;
   if (bounded)
     nn_table_find_largest(problem->inputs, problem->rows, inputs, data->largest_inputs + 1);

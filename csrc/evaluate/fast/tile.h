@@ -39,6 +39,9 @@ typedef struct {
   uint32_t input, unit;
 } nn_weight_place;
 
+/* In place of an input that is 0 throughout a tile. */
+#define NN_ABSENT UINT32_MAX
+
 /* An input that is not 0, by its column and row in a strip. */
 typedef struct {
   double value;
@@ -51,11 +54,12 @@ typedef struct {
   size_t units, first_weight, first_unit;
   nn_activation_kind kind;
   const double *weights;
+  const double *forward_weights; /* the same, or with a bound those that give y */
 
-  /* For the bound by rows. */
-  const double *envelope; /* W, laid out as the weights are */
-  /* p, for each input of a wide layer, where it stands in for W; else NULL. */
-  const double *reach;
+  /* For the bound. */
+  const double *envelope;         /* W, laid out as the weights are */
+  const double *reach;            /* p, for each input but the bias; not in the first layer */
+  bool is_wide;                   /* so that p stands in for W by rows too */
   const double *rounding;         /* r, for each unit */
   const nn_weight_place *watched; /* the weights that get a bound of their own */
   size_t watched_count;
@@ -64,14 +68,29 @@ typedef struct {
 /* What a pass can find. A gradient without the error stands in for the exact pass's. */
 enum { NN_ERROR = 1, NN_GRADIENT = 2, NN_UNIT_BOUNDS = 4, NN_WATCHED_BOUNDS = 8 };
 
+/* The tiers of the bound, from the cheapest. */
+typedef enum { NN_NO_BOUND, NN_COARSE, NN_RELATIVE, NN_BY_ROWS } nn_tier;
+
+/* The relative tier's numbers, which hold as long as the envelope does. */
+typedef struct {
+  double *drifts;       /* the largest rho of each layer */
+  double *unit_factors; /* take each unit's sums to bounds */
+  double margin;        /* K */
+  double linear_size;   /* the t of a linear output */
+  bool holds;
+} nn_relative_terms;
+
 typedef struct {
   size_t layer_count;
   nn_fast_layer *layers;
   nn_head_kind head;
   unsigned wants;
+  nn_tier tier;
+  const nn_relative_terms *relative;
   double *transposed_weights; /* of the first layer, for sparse inputs */
   double *ones;               /* as many as the widest layer has inputs, but for the first */
-  double rounding_share;      /* c */
+  double delta_underflow;
+  double rounding_share; /* c */
 } nn_fast_plan;
 
 /* With ce, the logistic's slope cancels against the error's. */
@@ -82,9 +101,10 @@ static inline bool nn_output_has_slope(const nn_fast_plan *plan) {
 /* One thread's tiles of a layer. */
 typedef struct {
   double *values;       /* a column of ones, then the units' outputs */
-  double *deltas;       /* the slopes, until the way back */
-  double *doubts;       /* D */
-  double *delta_doubts; /* E, which may take the place of D */
+  double *deltas;       /* which may take the place of the outputs */
+  double *spare;        /* for slopes that do not follow from the outputs, and work in hand */
+  double *doubts;       /* D, or the relative tier's t - s */
+  double *delta_doubts; /* E, or t R; they may take the place of the doubts */
   double input_doubt;   /* theta, which no D of the layer before exceeds */
 } nn_tile_layer;
 
@@ -102,12 +122,11 @@ typedef struct {
   size_t strips;
   const double *inputs;           /* a column of ones, then the inputs */
   const nn_entry *const *entries; /* or these: each strip's, by input, and where the last ends */
-  const double *targets;     /* the case weights, 0 in rows that pad a strip, then the targets */
-  const double *next_inputs; /* worth prefetching, or NULL */
+  const double *targets; /* the case weights, 0 in rows that pad a strip, then the targets */
   nn_tile_layer *layers;
   nn_tile_totals *totals;
   double *transposed_strip;
-  double *row_doubts; /* a tile of one column */
+  double *row_doubts; /* a tile of one column: a sum of D or E, or R */
   double *unit_lanes; /* NN_SUM_LANES partial sums of each unit's bound */
 } nn_tile;
 

@@ -5,7 +5,8 @@
 /* GROUP_ROWS rows of the output layer, whose units are NN_STRIP apart. */
 typedef struct {
   size_t units;
-  double *values, *deltas;
+  nn_activation_kind kind;
+  double *values, *deltas, *spare;
   const double *targets;
   vec case_weight[GROUP], error[GROUP], worst_miss;
 } output_rows;
@@ -17,14 +18,17 @@ INLINE vec note_miss(output_rows *rows, int k, vec miss) {
   return miss;
 }
 
-/* `values` holds the outputs, and `deltas` their slopes. */
 INLINE void squared_error(output_rows *rows) {
   for (size_t j = 0; j < rows->units; j++) {
     NN_UNROLLED (k, GROUP) {
       size_t at = j * NN_STRIP + k * LANES;
-      vec miss = note_miss(rows, k, load(rows->values + at) - load(rows->targets + at));
+      vec output = load(rows->values + at);
+      vec miss = note_miss(rows, k, output - load(rows->targets + at));
+      vec slope = rows->kind == NN_LINEAR       ? splat(1)
+                  : has_plain_slope(rows->kind) ? plain_slope(rows->kind, output)
+                                                : load(rows->spare + at);
       rows->error[k] = multiply_add(0.5 * miss, miss, rows->error[k]);
-      store(rows->deltas + at, load(rows->deltas + at) * (miss * rows->case_weight[k]));
+      store(rows->deltas + at, slope * (miss * rows->case_weight[k]));
     }
   }
 }
@@ -35,9 +39,8 @@ INLINE void logistic_cross_entropy(output_rows *rows) {
     vec z[GROUP], half[GROUP], logs[GROUP];
     NN_UNROLLED (k, GROUP) {
       z[k] = load(rows->values + j * NN_STRIP + k * LANES);
-      half[k] = lower(magnitude(z[k]), splat(700));
+      half[k] = half_exp_of_minus(lower(magnitude(z[k]), splat(700)));
     }
-    half_exp_of_minus(half);
     log_of_one_plus_twice(half, logs);
     NN_UNROLLED (k, GROUP) {
       size_t at = j * NN_STRIP + k * LANES;
@@ -60,11 +63,8 @@ INLINE void softmax_cross_entropy(output_rows *rows) {
       size_t at = j * NN_STRIP + k * LANES;
       vec below = top[k] - load(rows->values + at);
       rows->error[k] = multiply_add(load(rows->targets + at), below, rows->error[k]);
-      half[k] = lower(below, splat(700));
-    }
-    half_exp_of_minus(half);
-    NN_UNROLLED (k, GROUP) {
-      store(rows->deltas + j * NN_STRIP + k * LANES, half[k]);
+      half[k] = half_exp_of_minus(lower(below, splat(700)));
+      store(rows->spare + at, half[k]);
       total[k] += half[k];
     }
   }
@@ -75,13 +75,13 @@ INLINE void softmax_cross_entropy(output_rows *rows) {
   log_of_one_plus_twice(half, logs);
   NN_UNROLLED (k, GROUP) {
     vec power = (vec)(((bits)total[k] >> 52) | (bits)splat(0x1p52)) - (0x1p52 + 1022);
-    rows->error[k] += multiply_add(power, splat(LN2_HIGH + LN2_LOW), logs[k]);
+    rows->error[k] += multiply_add(power, splat(LN2), logs[k]);
     total[k] = 1 / total[k];
   }
   for (size_t j = 0; j < rows->units; j++) {
     NN_UNROLLED (k, GROUP) {
       size_t at = j * NN_STRIP + k * LANES;
-      vec miss = multiply_add(load(rows->deltas + at), total[k], -load(rows->targets + at));
+      vec miss = multiply_add(load(rows->spare + at), total[k], -load(rows->targets + at));
       store(rows->deltas + at, note_miss(rows, k, miss) * rows->case_weight[k]);
     }
   }
@@ -90,12 +90,14 @@ INLINE void softmax_cross_entropy(output_rows *rows) {
 FUNCTION void add_error(const nn_tile *tile) {
   const nn_fast_plan *plan = tile->plan;
   const nn_tile_layer *own = &tile->layers[plan->layer_count - 1];
-  output_rows rows = {.units = plan->layers[plan->layer_count - 1].units};
+  const nn_fast_layer *layer = &plan->layers[plan->layer_count - 1];
+  output_rows rows = {.units = layer->units, .kind = layer->kind};
   vec errors[PARTS] = {0};
   const size_t step = nn_strip_size(rows.units);
   FOR_EACH_GROUP (first, tile->strips * step, step) {
     rows.values = own->values + first + NN_STRIP;
     rows.deltas = own->deltas + first + NN_STRIP;
+    rows.spare = own->spare + first + NN_STRIP;
     rows.targets = tile->targets + first + NN_STRIP;
     NN_UNROLLED (k, GROUP) {
       rows.case_weight[k] = load(tile->targets + first + k * LANES);

@@ -3,7 +3,6 @@
 #ifndef NN_FAST_SPARSE_H
 #define NN_FAST_SPARSE_H
 
-#include "../fast/bound_constants.h"
 #include "vector.h"
 
 /* to += factor x from, and a few elements beyond. */
@@ -49,8 +48,8 @@ INLINE const nn_entry *find_input(const nn_entry *first, const nn_entry *end, ui
   return first;
 }
 
-/* The sum over the tile's rows of |input| E, times NN_WATCHED_SCALE. */
-FUNCTION double sparse_watched_bound(const nn_tile *tile, nn_weight_place place) {
+/* The sum over the tile's rows of |input| E, times `scale`. */
+FUNCTION double sparse_watched_bound(const nn_tile *tile, nn_weight_place place, double scale) {
   const size_t step = nn_strip_size(tile->plan->layers->units);
   double sum = 0;
   for (size_t strip = 0; strip < tile->strips; strip++) {
@@ -58,7 +57,7 @@ FUNCTION double sparse_watched_bound(const nn_tile *tile, nn_weight_place place)
     const nn_entry *end = tile->entries[strip + 1],
                    *entry = find_input(tile->entries[strip], end, place.input);
     for (; entry < end && entry->input == place.input; entry++) {
-      sum += fabs(entry->value) * (NN_WATCHED_SCALE * doubts[entry->row]);
+      sum += fabs(entry->value) * (scale * doubts[entry->row]);
     }
   }
   return sum;

@@ -17,8 +17,7 @@ INLINE void go_back(const nn_tile *tile, size_t l) {
                                    .units = layer->units,
                                    .strips = tile->strips,
                                    .lanes = tile->plan->wants & NN_ERROR ? NN_SUM_LANES : LANES,
-                                   .sums = tile->totals->gradient + layer->first_weight,
-                                   .prefetch = l == 0 ? tile->next_inputs : NULL});
+                                   .sums = tile->totals->gradient + layer->first_weight});
 }
 
 FUNCTION void run_tile(const nn_tile *tile) {

@@ -32,7 +32,8 @@ typedef struct {
   double (*dot)(const double *a, const double *b, size_t count);
   /* sums += terms */
   void (*add)(const double *terms, double *sums, size_t count);
-  /* The next two take arena arrays. */
+  /* The next three take arena arrays. This one may write up to a vector past `count`. */
+  void (*scale)(const double *values, double factor, double *out, size_t count);
   bool (*is_in_envelope)(const double *weights, const double *envelope, size_t count);
   /* Returns how many weights are near. */
   size_t (*spread_bounds)(const nn_spread *job);

@@ -15,5 +15,7 @@
 #define LANES_BELOW(a, b) _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ)
 #define LOOK_UP(table, indices) \
   _mm512_permutex2var_pd(load(table), (__m512i)(indices), load(table + 8))
+#define FRACTION(x, places) _mm512_reduce_pd(x, (places) << 4)
+#define TIMES_POWER(x, power) _mm512_scalef_pd(x, power)
 #include "kernel_body.h"
 #endif

@@ -8,6 +8,7 @@ typedef uint64_t bits __attribute__((vector_size(8 * LANES)));
 typedef int64_t mask __attribute__((vector_size(8 * LANES)));
 
 #define FUNCTION static TARGET
+#define APART static TARGET __attribute__((noinline))
 #define INLINE static inline TARGET __attribute__((always_inline))
 
 /* A loop of constant length over values that must stay in registers. */
@@ -84,6 +85,24 @@ INLINE vec highest_of_group(const vec *v) { return higher(higher(v[0], v[1]), hi
  * low bits of the sum. LN2_HIGH ends in enough zeros for k times it to be exact. */
 static const double ROUNDER = 0x1.8p52, LOG2_E = 0x1.71547652b82fep+0;
 static const double LN2_HIGH = 0x1.62e42fefap-1, LN2_LOW = 0x1.cf79abc9e3b3ap-40;
+
+/* 2^(i / 16). Adding ROUNDER / 16 leaves such an i in the lowest bits of a sum. */
+static const double SIXTEENTHS[] = {
+    0x1.0000000000000p+0, 0x1.0b5586cf9890fp+0, 0x1.172b83c7d517bp+0, 0x1.2387a6e756238p+0,
+    0x1.306fe0a31b715p+0, 0x1.3dea64c123422p+0, 0x1.4bfdad5362a27p+0, 0x1.5ab07dd485429p+0,
+    0x1.6a09e667f3bcdp+0, 0x1.7a11473eb0187p+0, 0x1.8ace5422aa0dbp+0, 0x1.9c49182a3f090p+0,
+    0x1.ae89f995ad3adp+0, 0x1.c199bdd85529cp+0, 0x1.d5818dcfba487p+0, 0x1.ea4afa2a490dap+0};
+
+/* From a table of 16, by the low bits of each lane. */
+INLINE vec look_up(const double *table, vec indices) {
+#ifdef LOOK_UP
+  return LOOK_UP(table, indices);
+#else
+  vec found;
+  NN_UNROLLED (lane, LANES) found[lane] = table[((bits)indices)[lane] % 16];
+  return found;
+#endif
+}
 
 /* Beyond these, 1 + exp(-z) is infinite or 1. */
 static const double LOGISTIC_LOWEST = -710, LOGISTIC_HIGHEST = 40;
