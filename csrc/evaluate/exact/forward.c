@@ -128,18 +128,25 @@ static bool activate(const nn_forward *forward, size_t l, nn_pacer *pacer) {
 bool nn_forward_block(nn_forward *forward, const double *weights, size_t first, nn_pacer *pacer) {
   const nn_layout *layout = forward->problem->layout;
   move_to_block(forward, first);
+  forward->tame_layers = 0;
   for (size_t l = 0; l < layout->layer_count; l++) {
     nn_matrix layer = {weights + layout->first_weight[l], layout->sizes[l] + 1,
                        layout->sizes[l + 1], false};
     if (!nn_pace(pacer, forward->rows * layer.rows * layer.columns)) return false;
+    layer.far_from_overflow =
+        !nn_algebra_is_built_in(&forward->algebra) &&
+        nn_is_far_from_overflow(&forward->algebra, layer.values, layer.rows * layer.columns);
     if (!add_up(forward, l, layer) || !activate(forward, l, pacer)) return false;
+    const nn_activation_kind kind = nn_activation_of(forward->problem, l)->kind;
+    forward->tame_layers += (kind == NN_LOGISTIC || kind == NN_TANH) && layer.far_from_overflow &&
+                            nn_forward_inputs(forward, l).far_from_overflow;
   }
   return true;
 }
 
 nn_matrix nn_forward_inputs(const nn_forward *forward, size_t l) {
   return (nn_matrix){forward->values[l], forward->rows, forward->problem->layout->sizes[l] + 1,
-                     l == 0 && forward->inputs_far_from_overflow};
+                     l == 0 ? forward->inputs_far_from_overflow : l <= forward->tame_layers};
 }
 
 double *nn_forward_outputs(const nn_forward *forward, size_t l) {

@@ -14,6 +14,7 @@ typedef struct {
   size_t first, rows; /* the block in hand */
   bool has_inputs;    /* the block's are in `values` */
   bool inputs_far_from_overflow;
+  size_t tame_layers; /* the first so many have outputs from -1 to 1, with no NaN */
   /* A block of the widest layer, for the way back. On huge data it is the inputs' memory too. */
   double *scratch;
   double **values; /* for the inputs and then each layer: a column of ones, then the units */

@@ -14,9 +14,11 @@ bool nn_host_logistic(const nn_algebra *algebra, double *values, size_t count);
 bool nn_host_tanh(const nn_algebra *algebra, double *values, size_t count);
 bool nn_host_log(const nn_algebra *algebra, double *values, size_t count);
 
+#define NN_EXP_LINEAR_BELOW 0x1p-26
+
 /* The linked exp, or that of R 4.6 on top of it. */
 static inline double nn_exp(double x, bool is_linear_near_zero) {
-  return is_linear_near_zero && fabs(x) <= 0x1p-26 ? 1 + x : exp(x);
+  return is_linear_near_zero && fabs(x) <= NN_EXP_LINEAR_BELOW ? 1 + x : exp(x);
 }
 
 /* Whether this thread rounds to nearest, and keeps subnormal numbers. */

@@ -3,7 +3,7 @@
 #include "host.h"
 
 bool nn_is_far_from_overflow(const nn_algebra *algebra, const double *values, size_t count) {
-  return algebra->kernel->all_below(values, count, 0x1p900);
+  return algebra->kernel->all_below(values, count, 0x1p480);
 }
 
 /* R looks for NaN and Inf in sums, of neighbours or of everything, so huge numbers count too. */

@@ -25,7 +25,8 @@ static inline bool nn_algebra_is_built_in(const nn_algebra *algebra) {
   return algebra->arithmetic.matprod == NN_MATPROD_BUILT_IN;
 }
 
-/* Whether the values are so far from overflow that none of R's tests for NaN and Inf can fire. */
+/* Whether the values are so far from overflow that none of R's tests for NaN and Inf can fire, and
+ * that a product of two such matrices is finite. */
 bool nn_is_far_from_overflow(const nn_algebra *algebra, const double *values, size_t count);
 
 static inline nn_operand nn_operand_of(nn_matrix m) {

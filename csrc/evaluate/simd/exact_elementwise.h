@@ -1,88 +1,85 @@
 /* The exact pass's work on single elements, in vectors but with the bytes of R's scalar code. */
+#include "../exact/host.h"
 #include "vector.h"
-
-static const double EXP_LINEAR_BELOW = 0x1p-26;
-
-static double host_denominator(double z, bool exp_is_linear_near_zero) {
-  return 1 + (exp_is_linear_near_zero && fabs(z) <= EXP_LINEAR_BELOW ? 1 - z : exp(-z));
-}
 
 #if defined(FUSED) && defined(__GLIBC__) && !defined(__INTEL_LLVM_COMPILER)
 /* glibc's exp is within 0.511 ulp. So work out exp(-z) to some bits beyond double precision, and
  * bracket what glibc can return: see "The exact logistic" in docs/error-bound.md. */
 typedef struct {
-  vec r[GROUP], r_error[GROUP], half_scale[GROUP], rest[GROUP];
+  vec r, rest, entry, half_scale; /* exp(-z) = (1 + r + rest) x entry x 2 half_scale */
 } reduced_exp;
 
-/* The first half has a loop of its own, because processors overlap short loop bodies far better. */
-INLINE void reduce_exp(const vec *z, reduced_exp *out) {
-  /* (exp(r) - 1 - r - r^2 / 2) / r^3 for |r| <= log(2) / 2, to 0.008 u in exp(r). */
-  static const double series[] = {
-      0x1.61b2b7617544bp-33, 0x1.1f730349868cep-29, 0x1.ae643449fe524p-26, 0x1.27e4db646b17ep-22,
-      0x1.71de3a590520ap-19, 0x1.a01a01a6d889cp-16, 0x1.a01a01a019b2ap-13, 0x1.6c16c16c162d4p-10,
-      0x1.1111111111111p-7,  0x1.5555555555556p-5,  0x1.5555555555555p-3};
-  vec *r = out->r, *r_error = out->r_error, *half_scale = out->half_scale, *rest = out->rest;
-  NN_UNROLLED (k, GROUP) {
-    vec x = -lower(splat(LOGISTIC_HIGHEST), higher(splat(LOGISTIC_LOWEST), z[k]));
-    vec rounded = multiply_add(x, splat(LOG2_E), splat(ROUNDER)), power = rounded - ROUNDER;
-    vec r_high = multiply_add(power, splat(-LN2_HIGH), x), r_low = power * -LN2_LOW;
-    r[k] = r_high + r_low;
-    r_error[k] = (r_high - r[k]) + r_low;
-    half_scale[k] = (vec)(((bits)rounded << 52) + (bits)splat(0.5));
-    rest[k] = splat(2 * series[0]);
-  }
-  NN_UNROLLED (i, (int)NN_COUNT(series) - 1) {
-    NN_UNROLLED (k, GROUP) rest[k] = multiply_add(rest[k], r[k], splat(2 * series[i + 1]));
-  }
+INLINE reduced_exp reduce_exp(vec z) {
+  /* (exp(r) - 1 - r) / r^2 for |r| <= log(2) / 32, to 0.0004 u in exp(r). */
+  static const double series[] = {0x1.a01b0cb76698bp-13, 0x1.6c17ede661f5cp-10,
+                                  0x1.11111110e0d94p-7,  0x1.55555554e8d7bp-5,
+                                  0x1.5555555555556p-3,  0x1.0000000000001p-1};
+  /* The log of each true power over its entry in SIXTEENTHS. */
+  static const double shortfalls[] = {0,
+                                      0x1.79aa65d837b6cp-54,
+                                      -0x1.01b15eaa59348p-55,
+                                      0x1.68efde3a8a894p-54,
+                                      0x1.34d754db0abb6p-55,
+                                      0x1.59f48a72a4c6dp-55,
+                                      0x1.690cebb7aafb0p-56,
+                                      0x1.063e1e21c5409p-54,
+                                      -0x1.3b3efbf5e2229p-54,
+                                      -0x1.b32dcb94da51dp-56,
+                                      0x1.db72fc1f0eab4p-55,
+                                      0x1.1affc2b91ce27p-56,
+                                      0x1.c1a7792cb3387p-55,
+                                      0x1.36eae30af0cb3p-56,
+                                      0x1.4a385a63d07a7p-56,
+                                      -0x1.ff7128fd391f1p-55};
+  const double rounder = ROUNDER / 16 + 1022; /* which brings the exponent's bias along */
+  z = lower(splat(LOGISTIC_HIGHEST), higher(splat(LOGISTIC_LOWEST), z));
+  const vec rounded = multiply_add(z, splat(-LOG2_E), splat(rounder)), power = rounded - rounder;
+  const vec r = multiply_add(power, splat(-LN2_HIGH), -z);
+  const vec r_low = multiply_add(power, splat(-LN2_LOW), look_up(shortfalls, rounded)),
+            whole = r + r_low;
+  vec sum = splat(series[0]);
+  NN_UNROLLED (i, (int)NN_COUNT(series) - 1) sum = multiply_add(sum, whole, splat(series[i + 1]));
+  return (reduced_exp){r, multiply_add(whole * whole, sum, r_low), look_up(SIXTEENTHS, rounded),
+                       (vec)((bits)rounded >> 4 << 52)};
 }
 
-INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
-  const vec *r = in->r, *r_error = in->r_error, *half_scale = in->half_scale, *rest = in->rest;
-  NN_UNROLLED (k, GROUP) {
-    vec half_r = 0.5 * r[k], square = half_r * r[k], linear = 1 + r[k], head = linear + square;
-    vec lost = ((1 - linear) + r[k]) + ((linear - head) + square) +
-               multiply_add(r_error[k], head, multiply_add(half_r, r[k], -square));
-    vec tail = multiply_add(square * r[k], rest[k], lost);
-    vec margin = multiply_add(magnitude(tail), splat(6 * 0x1p-53), splat(0x1p-58));
-    low[k] = multiply_add((head + (tail - margin)) * half_scale[k], splat(2), splat(1));
-    high[k] = multiply_add((head + (tail + margin)) * half_scale[k], splat(2), splat(1));
-  }
+INLINE void bracket_denominator(reduced_exp in, vec *low, vec *high) {
+  const vec entry = in.entry + in.entry, head = multiply_add(entry, in.r, entry);
+  const vec tail = multiply_add(entry, in.rest, multiply_add(entry, in.r, entry - head));
+  const double margin = 2 * 0x1p-58;
+  *low = multiply_add(head + (tail - margin), in.half_scale, splat(1));
+  *high = multiply_add(head + (tail + margin), in.half_scale, splat(1));
 }
 #else
 /* Nothing is assumed of this libm, so it is asked every time. */
 typedef char reduced_exp;
-INLINE void reduce_exp(const vec *z, reduced_exp *out) { (void)z, *out = 0; }
-INLINE void bracket_denominators(const reduced_exp *in, vec *low, vec *high) {
-  (void)in;
-  NN_UNROLLED (k, GROUP) low[k] = splat(1), high[k] = splat(INFINITY);
+INLINE reduced_exp reduce_exp(vec z) { return (void)z, 0; }
+INLINE void bracket_denominator(reduced_exp in, vec *low, vec *high) {
+  (void)in, *low = splat(1), *high = splat(INFINITY);
 }
 #endif
 
 FUNCTION void exact_logistic(double *values, size_t count, bool exp_is_linear_near_zero) {
-  enum { BATCH = 16 * GROUP_ROWS };
-  const vec linear_below = splat(exp_is_linear_near_zero ? EXP_LINEAR_BELOW : -1);
+  enum { BATCH = 512 };
   for (size_t first = 0; first < count; first += BATCH) {
-    double *batch = values + first, denominators[BATCH];
+    double *batch = values + first, outputs[BATCH];
     const size_t size = nn_min_size(BATCH, count - first);
     uint64_t doubtful[BATCH / 64] = {0};
-    reduced_exp reduced[BATCH / GROUP_ROWS];
-    vec z[GROUP], low[GROUP], high[GROUP];
-    for (size_t at = 0; at < size; at += GROUP_ROWS) {
-      NN_UNROLLED (k, GROUP) z[k] = load(batch + nn_min_size(at + k * LANES, size - 1));
-      reduced_exp part;
-      reduce_exp(z, &part);
-      reduced[at / GROUP_ROWS] = part;
-    }
-    for (size_t at = 0; at < size; at += GROUP_ROWS) {
-      bracket_denominators(&reduced[at / GROUP_ROWS], low, high);
+    /* In two loops, because processors overlap short ones far better. */
+    reduced_exp reduced[BATCH / LANES];
+    for (size_t at = 0; at < size; at += LANES) reduced[at / LANES] = reduce_exp(load(batch + at));
+    for (size_t word = 0; word * 64 < size; word++) {
       uint64_t lanes = 0;
-      NN_UNROLLED (k, GROUP) {
-        z[k] = load(batch + nn_min_size(at + k * LANES, size - 1));
-        store(denominators + at + k * LANES, low[k]);
-        vec other = only(~(magnitude(z[k]) <= linear_below), high[k]);
-        lanes |= (uint64_t)(DIFFERING_LANES(low[k], other)) << k * LANES;
+      for (size_t at = word * 64, end = nn_min_size(at + 64, size); at < end; at += LANES) {
+        vec low, high;
+        bracket_denominator(reduced[at / LANES], &low, &high);
+        store(outputs + at, 1 / low);
+        uint64_t own = DIFFERING_LANES(low, high);
+        if (exp_is_linear_near_zero)
+          own |= LANES_BELOW(magnitude(load(batch + at)), splat(2 * NN_EXP_LINEAR_BELOW));
+        lanes |= own << at % 64;
       }
-      doubtful[at / 64] |= lanes << at % 64;
+      doubtful[word] = lanes;
     }
     /* Listed without a branch on each, since their number in a word is noise to a predictor. */
     uint16_t places[BATCH + 4];
@@ -99,8 +96,8 @@ FUNCTION void exact_logistic(double *values, size_t count, bool exp_is_linear_ne
       } while (left);
     }
     for (size_t i = 0; i < place_count; i++)
-      denominators[places[i]] = host_denominator(batch[places[i]], exp_is_linear_near_zero);
-    for (size_t at = 0; at < size; at += LANES) store(batch + at, 1 / load(denominators + at));
+      outputs[places[i]] = 1 / (1 + nn_exp(-batch[places[i]], exp_is_linear_near_zero));
+    for (size_t at = 0; at < size; at += LANES) store(batch + at, load(outputs + at));
   }
 }
 
