@@ -5,6 +5,7 @@
 
 #include <fenv.h>
 #include <pthread.h>
+#include <sched.h>
 
 /* On a cache line of its own. */
 typedef struct {
@@ -72,6 +73,22 @@ static void *serve(void *argument) {
   return NULL;
 }
 
+/* In a virtual machine, Linux often queues a new thread behind its creator for some milliseconds,
+ * although other cores are idle. Barring it from that core for a moment moves it at once. */
+static void send_to_another_core(pthread_t thread) {
+#if defined(__linux__) && !defined(__ANDROID__)
+  cpu_set_t permitted;
+  const int own = sched_getcpu();
+  if (own < 0 || sched_getaffinity(0, sizeof permitted, &permitted) != 0) return;
+  cpu_set_t others = permitted;
+  CPU_CLR(own, &others);
+  if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+    pthread_setaffinity_np(thread, sizeof permitted, &permitted);
+#else
+  (void)thread;
+#endif
+}
+
 nn_pool *nn_pool_start(size_t threads, size_t task_count, nn_task task, void *context,
                        nn_cancel_token *token) {
   nn_arena arena = {0};
@@ -95,6 +112,7 @@ nn_pool *nn_pool_start(size_t threads, size_t task_count, nn_task task, void *co
     member *next = &members[pool->started];
     *next = (member){.pool = pool, .index = pool->started + 1};
     if (pthread_create(&next->thread, NULL, serve, next) != 0) break;
+    send_to_another_core(next->thread);
   }
   return pool;
 }

@@ -2,15 +2,23 @@
 #include "filter.h"
 
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
-static const double SECONDS_ALONE = 0.0003;
+static const double SECONDS_ALONE = 0.0001;
 enum { STEP_WORK = 2000, MOST_WEIGHTS_A_THREAD = 1000000 };
+/* Nobody knows which run will be longest. So the last few take turns, and end more nearly together.
+ */
+enum { ROTATING_RUNS_A_THREAD = 8, TURN_WORK = 10000000 };
+
+typedef struct {
+  nn_run *run;
+  double last_step; /* at which it stops for now */
+  atomic_bool is_taken;
+} entry;
 
 typedef struct {
   nn_trainer *trainer;
-  nn_run *const *runs;
-  double *last_steps; /* at which each run stops for now */
-  size_t run_count;
-  atomic_size_t next_run;
+  entry *entries;
+  size_t count, threads;
+  atomic_size_t next_turn, unfinished;
   nn_cancel_token token;
   atomic_bool is_unsound;
   nn_message *message;
@@ -21,16 +29,20 @@ static void fail(job *self, nn_status status, const nn_message *message) {
   atomic_store(&self->token.stopped, true);
 }
 
-/* True once the run has gone as far as it should. */
-static bool advance(job *self, size_t index, size_t thread, double deadline, nn_pacer *pacer) {
-  nn_run *run = self->runs[index];
+static bool can_go_on(const entry *own, const nn_worker *worker) {
+  return own->run->outcome == NN_RUNNING && own->run->state.step < own->last_step &&
+         !(worker->puts_off_last_steps && nn_filter_of(own->run)->is_at_last_step);
+}
+
+/* True once the run has gone as far as it can. */
+static bool advance(job *self, const entry *own, size_t thread, size_t steps, nn_pacer *pacer) {
   nn_worker *worker = self->trainer->workers[thread];
   nn_message message;
-  while (run->outcome == NN_RUNNING && run->state.step < self->last_steps[index]) {
-    if (deadline < INFINITY && nn_seconds() > deadline) return false;
+  for (; can_go_on(own, worker); steps--) {
+    if (steps == 0) return false;
     nn_status status = NN_STOPPED;
     if (nn_pace(pacer, STEP_WORK)) {
-      status = nn_trainer_step(self->trainer, worker, run, pacer, &message);
+      status = nn_trainer_step(self->trainer, worker, own->run, pacer, &message);
     }
     if (status != NN_OK) {
       fail(self, status, &message);
@@ -40,59 +52,94 @@ static bool advance(job *self, size_t index, size_t thread, double deadline, nn_
   return true;
 }
 
-static void advance_in_order(job *self, double deadline, nn_pacer *pacer) {
-  while (self->next_run < self->run_count && advance(self, self->next_run, 0, deadline, pacer)) {
-    self->next_run++;
+static void advance_in_order(job *self, nn_pacer *pacer) {
+  for (size_t i = 0; i < self->count && advance(self, &self->entries[i], 0, SIZE_MAX, pacer);) i++;
+}
+
+/* Drops the runs that it finishes. */
+static void advance_until(job *self, double deadline, nn_pacer *pacer) {
+  while (self->count > 0 && !self->token.stopped && nn_seconds() < deadline) {
+    if (advance(self, self->entries, 0, 1, pacer)) self->entries++, self->count--;
   }
 }
 
-static void take_runs(void *context, size_t task, size_t thread, nn_pacer *pacer) {
+static bool rows_keep_threads_busier(const job *self, size_t runs) {
+  const nn_trainer *trainer = self->trainer;
+  const size_t blocks = trainer->method == NN_EXACT_ONLY ? 1 : trainer->fast_data.block_count;
+  return runs == 1 || (2 * runs <= self->threads && blocks >= 8 * self->threads);
+}
+
+static void take_turns(void *context, size_t task, size_t thread, nn_pacer *pacer) {
   (void)task;
   job *self = context;
+  const nn_problem *problem = &self->trainer->problem;
+  const size_t rotating = nn_min_size(self->count, ROTATING_RUNS_A_THREAD * self->threads);
+  const size_t in_order = self->count - rotating;
+  const size_t steps = 1 + TURN_WORK / (STEP_WORK + problem->rows * nn_row_work(problem->layout));
   nn_algebra *algebra = &self->trainer->workers[thread]->exact.forward.algebra;
   algebra->pacer = pacer;
-  size_t index;
-  do {
-    index = atomic_fetch_add(&self->next_run, 1);
-  } while (index < self->run_count && advance(self, index, thread, INFINITY, pacer));
+  for (size_t passed = 0; passed < 2 * rotating && !self->token.stopped &&
+                          !rows_keep_threads_busier(self, self->unfinished);) {
+    const size_t turn = atomic_fetch_add(&self->next_turn, 1);
+    entry *own = &self->entries[turn < in_order ? turn : in_order + (turn - in_order) % rotating];
+    passed++;
+    if (atomic_exchange(&own->is_taken, true)) continue;
+    passed = 0;
+    if (advance(self, own, thread, turn < in_order ? SIZE_MAX : steps, pacer)) {
+      self->unfinished--;
+    } else {
+      own->is_taken = false;
+    }
+  }
   algebra->pacer = NULL;
 }
 
-static void share_runs(job *self, size_t most_threads, nn_pacer *pacer) {
+/* May leave the last few unfinished. */
+static void share_runs(job *self, nn_pacer *pacer) {
+  nn_trainer *trainer = self->trainer;
   size_t threads = 0;
-  while (threads < most_threads && nn_trainer_fast_worker(self->trainer, threads)) threads++;
-  nn_pool *pool = nn_pool_start(threads, threads, take_runs, self, &self->token);
-  pool ? nn_pool_round(pool, pacer) : take_runs(self, 0, 0, pacer);
+  for (; threads < nn_min_size(self->threads, self->count) &&
+         nn_trainer_fast_worker(trainer, threads);
+       threads++) {
+    trainer->workers[threads]->puts_off_last_steps = trainer->workers[0]->puts_off_last_steps;
+  }
+  self->unfinished = self->count;
+  nn_pool *pool = nn_pool_start(threads, threads, take_turns, self, &self->token);
+  if (pool) nn_pool_round(pool, pacer);
   nn_pool_stop(pool);
 }
 
-static void share_rows(job *self, size_t threads, nn_pacer *pacer) {
+static void share_rows(job *self, nn_pacer *pacer) {
   nn_worker *worker = self->trainer->workers[0];
-  if (self->trainer->method != NN_EXACT_ONLY) {
-    nn_fast_start_threads(&worker->fast, threads, &self->token, &worker->arena);
+  bool has_work = false;
+  for (size_t i = 0; i < self->count; i++) has_work |= can_go_on(&self->entries[i], worker);
+  if (has_work && self->trainer->method != NN_EXACT_ONLY) {
+    nn_fast_start_threads(&worker->fast, self->threads, &self->token, &worker->arena);
   }
-  advance_in_order(self, INFINITY, pacer);
+  advance_in_order(self, pacer);
   nn_fast_stop_threads(&worker->fast);
 }
 
-static void share(job *self, size_t threads, nn_pacer *pacer) {
+static void share(job *self, nn_pacer *pacer) {
   const nn_trainer *trainer = self->trainer;
   const nn_layout *layout = trainer->problem.layout;
-  size_t runs_left = self->run_count - self->next_run;
-  size_t blocks = trainer->method == NN_EXACT_ONLY ? 1 : trainer->fast_data.block_count;
+  nn_worker *worker = trainer->workers[0];
   /* Each thread that has a run has both passes to itself. */
-  const nn_forward *exact = &trainer->workers[0]->exact.forward;
-  bool is_large =
+  const nn_forward *exact = &worker->exact.forward;
+  const bool is_large =
       nn_is_huge(layout, exact->block_rows) || layout->weight_count > MOST_WEIGHTS_A_THREAD;
+  const bool has_blas = !nn_algebra_is_built_in(&exact->algebra);
   /* Threads would only queue for the BLAS. */
-  bool lives_on_blas = trainer->method == NN_EXACT_ONLY && !nn_algebra_is_built_in(&exact->algebra);
-  /* Runs differ in length, so a few of them keep threads less busy than many blocks do. */
-  if (runs_left == 1 || is_large || lives_on_blas ||
-      (blocks >= 8 * threads && runs_left < 4 * threads)) {
-    share_rows(self, threads, pacer);
-  } else {
-    share_runs(self, nn_min_size(threads, runs_left), pacer);
-  }
+  const bool lives_on_blas = has_blas && trainer->method == NN_EXACT_ONLY;
+  /* A run's last step needs the BLAS, whose own threads then spin on the cores that others need. */
+  worker->puts_off_last_steps = has_blas && trainer->method == NN_FILTERED && self->count > 1;
+  if (!is_large && !lives_on_blas && !rows_keep_threads_busier(self, self->count))
+    share_runs(self, pacer);
+  share_rows(self, pacer);
+  if (!worker->puts_off_last_steps) return;
+  worker->puts_off_last_steps = false;
+  for (size_t i = 0; i < self->count; i++) advance(self, &self->entries[i], 0, 1, pacer);
+  share_rows(self, pacer); /* for any run whose step proved not to be its last */
 }
 
 /* On wide, dense layers a tuned BLAS is as fast as the fast pass, whose bound is then all cost. A
@@ -132,23 +179,26 @@ nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, d
   if (status != NN_OK) return status;
   nn_arena arena = {0};
   job self = {.trainer = trainer,
-              .runs = runs,
-              .last_steps = nn_arena_matrix(&arena, run_count, 1),
-              .run_count = run_count,
+              .entries = nn_arena_take(&arena, run_count, sizeof(entry)),
+              .count = run_count,
               .message = message};
   if (arena.failed || !nn_trainer_fast_worker(trainer, 0)) {
     nn_arena_free(arena);
     return nn_fail_for_memory(message);
   }
-  for (size_t i = 0; i < run_count; i++) self.last_steps[i] = runs[i]->state.step + steps;
+  for (size_t i = 0; i < run_count; i++)
+    self.entries[i] = (entry){.run = runs[i], .last_step = runs[i]->state.step + steps};
 
   nn_pacer pacer = nn_pacer_begin(&self.token, &trainer->problem);
-  threads = nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);
-  if (threads == 1 && trainer->method == NN_FILTERED && exact_pass_is_as_fast(trainer, &pacer)) {
+  self.threads =
+      nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);
+  if (self.threads == 1 && trainer->method == NN_FILTERED &&
+      exact_pass_is_as_fast(trainer, &pacer)) {
     trainer->method = NN_EXACT_ONLY;
   }
-  advance_in_order(&self, threads > 1 ? nn_seconds() + SECONDS_ALONE : INFINITY, &pacer);
-  if (!self.token.stopped && self.next_run < run_count) share(&self, threads, &pacer);
+  self.threads == 1 ? advance_in_order(&self, &pacer)
+                    : advance_until(&self, nn_seconds() + SECONDS_ALONE, &pacer);
+  if (self.threads > 1 && self.count > 0 && !self.token.stopped) share(&self, &pacer);
 
   nn_arena_free(arena);
   if (self.is_unsound) return NN_UNSOUND;
