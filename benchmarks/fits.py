@@ -41,9 +41,7 @@ SCENARIOS = {
     "rprop+": Scenario("rprop+, one thread"),
     "rprop-": Scenario("rprop-, one thread", {"algorithm": "rprop-"}),
     "threads": Scenario("rprop+, default threads", one_thread=False),
-    "rep": Scenario(
-        "rprop+, rep = 10, default threads", {"rep": 10}, one_thread=False, fewest_steps=30
-    ),
+    "rep": Scenario("rprop+, rep = 10, default threads", {"rep": 10}, one_thread=False),
     "sag": Scenario("sag, one thread", {"algorithm": "sag"}),
     "slr": Scenario("slr, one thread", {"algorithm": "slr"}),
     "backprop": Scenario("backprop, one thread", {"algorithm": "backprop"}),
