@@ -285,7 +285,8 @@ const nn_tile_totals *nn_fast_find(nn_fast_pass *pass, unsigned wants, nn_pacer 
   if (pass->data->entries)
     nn_transpose(first->forward_weights, first->inputs, first->units, first->inputs,
                  pass->plan.transposed_weights, width);
-  if (pass->pool) {
+  if (pass->pool && nn_is_new_stint(&pass->sharing)) nn_begin_stint(&pass->sharing, nn_seconds());
+  if (pass->pool && !pass->sharing.is_alone) {
     nn_pool_round(pass->pool, pacer);
   } else {
     /* Each pass starts where the last one ended, on the rows still in cache. */
@@ -316,6 +317,7 @@ void nn_fast_start_threads(nn_fast_pass *pass, size_t threads, nn_cancel_token *
   while (pass->scratch_count < threads && !arena->failed) add_scratch(pass, arena);
   threads = nn_min_size(threads, pass->scratch_count);
   if (threads < 2) return;
+  pass->sharing = (nn_sharing){0};
   pass->pool = nn_pool_start(threads, pass->data->block_count, evaluate_block, pass, token);
 }
 

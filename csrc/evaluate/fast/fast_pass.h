@@ -4,6 +4,7 @@
 
 #include "../../model/layout.h"
 #include "../../support/pool.h"
+#include "../../support/sharing.h"
 #include "../simd/kernel.h"
 
 /* A block's rows without the inputs that are 0 in all of them. The bias is the first input. */
@@ -55,6 +56,7 @@ typedef struct {
   nn_fast_scratch *scratch;
   size_t scratch_count;
   nn_pool *pool;
+  nn_sharing sharing;
   bool backwards;
 
   /* For the bound. */

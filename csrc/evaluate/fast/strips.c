@@ -15,7 +15,8 @@ enum {
   /* A block must be worth adding to the others, and handing to another thread. */
   LEAST_BLOCK_STRIPS = 7,
   LEAST_BLOCK_WORK_A_WEIGHT = 256,
-  LEAST_BLOCK_WORK = 150000
+  LEAST_BLOCK_WORK = 150000,
+  LEAST_HALVED_WORK = 100000
 };
 
 /* A short last strip is padded with its last row, which raises no doubt that no real row does. */
@@ -103,7 +104,10 @@ static size_t count_blocks(const nn_fast_data *data) {
   const size_t least_strips = nn_max_size(LEAST_BLOCK_STRIPS, least_work / strip_work);
   size_t most = nn_min_size(MOST_BLOCKS, MOST_BLOCK_SUMS / layout->weight_count), count = 1;
   while (2 * count <= most && 2 * count * least_strips <= strips) count *= 2;
-  return count;
+  /* Two tiles cost little more as two blocks. Without a bound, though, blocks decide the bytes. */
+  const bool can_halve = data->bounded && strips > NN_MOST_TILE_STRIPS && most > 1 &&
+                         strips * strip_work >= LEAST_HALVED_WORK;
+  return count == 1 && can_halve ? 2 : count;
 }
 
 void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_kernel *kernel,
