@@ -4,8 +4,7 @@
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
 static const double SECONDS_ALONE = 0.0001;
 enum { STEP_WORK = 2000, MOST_WEIGHTS_A_THREAD = 1000000 };
-/* Nobody knows which run will be longest. So the last few take turns, and end more nearly together.
- */
+/* Nobody knows which run will be longest, so the last few take turns and end together. */
 enum { ROTATING_RUNS_A_THREAD = 8, TURN_WORK = 10000000 };
 
 typedef struct {

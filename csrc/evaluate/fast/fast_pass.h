@@ -36,6 +36,12 @@ static inline size_t nn_first_strip(const nn_fast_data *data, size_t block) {
   return block * data->strips / data->block_count;
 }
 
+/* Of the first layer's transposed weights, if the inputs are sparse. */
+static inline size_t nn_transposed_size(const nn_fast_data *data) {
+  const size_t *sizes = data->problem->layout->sizes;
+  return data->entries ? (sizes[0] + 1) * nn_padded(sizes[1]) : 0;
+}
+
 void nn_fast_data_init(nn_fast_data *data, const nn_problem *problem, const nn_kernel *kernel,
                        bool bounded, nn_arena *arena);
 
@@ -69,6 +75,8 @@ typedef struct {
 } nn_fast_pass;
 
 void nn_fast_init(nn_fast_pass *pass, const nn_fast_data *data, nn_arena *arena);
+/* For one more thread. */
+void nn_fast_add_scratch(nn_fast_pass *pass, nn_arena *arena);
 /* Shares the rows of every pass among threads, until nn_fast_stop_threads. */
 void nn_fast_start_threads(nn_fast_pass *pass, size_t threads, nn_cancel_token *token,
                            nn_arena *arena);

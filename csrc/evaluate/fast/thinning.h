@@ -1,5 +1,4 @@
-/* A pass with a bound may add up the rows in any order, so it need not do all of neuralnet's work.
- */
+/* A pass with a bound may add up the rows in any order, and so may skip some work. */
 #ifndef NN_THINNING_H
 #define NN_THINNING_H
 

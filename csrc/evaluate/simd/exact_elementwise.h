@@ -43,10 +43,11 @@ INLINE reduced_exp reduce_exp(vec z) {
                        (vec)((bits)rounded >> 4 << 52)};
 }
 
+/* 1 + exp(-z), rounded from both ends of what glibc can return. */
 INLINE void bracket_denominator(reduced_exp in, vec *low, vec *high) {
   const vec entry = in.entry + in.entry, head = multiply_add(entry, in.r, entry);
   const vec tail = multiply_add(entry, in.rest, multiply_add(entry, in.r, entry - head));
-  const double margin = 2 * 0x1p-58;
+  const double margin = 2 * 0x1p-58; /* u / 32, doubled as the entry is */
   *low = multiply_add(head + (tail - margin), in.half_scale, splat(1));
   *high = multiply_add(head + (tail + margin), in.half_scale, splat(1));
 }

@@ -3,6 +3,8 @@
 #include "fast_bound.h"
 #include "fast_error.h"
 #include "fast_forward.h"
+#include "fast_gradient.h"
+#include "fast_output_deltas.h"
 
 INLINE void go_back(const nn_tile *tile, size_t l) {
   const nn_fast_layer *layer = &tile->plan->layers[l];
