@@ -56,6 +56,7 @@ example *make_example(recipe r) {
   double *targets = nn_arena_matrix(&e->arena, r.rows, r.outputs);
   for (size_t j = 0; j < r.inputs; j++) {
     fill_inputs(inputs + j * r.rows, r);
+    for (size_t i = 0; j < r.rare_inputs && i < r.rows; i++) inputs[i + j * r.rows] *= !below(60);
     e->inputs[j] = inputs + j * r.rows;
   }
   for (size_t j = 0; j < r.outputs; j++) {
@@ -64,6 +65,12 @@ example *make_example(recipe r) {
       targets[i + j * r.rows] = r.output_kind == NN_LINEAR ? signal : signal > 0.5;
     }
     e->targets[j] = targets + j * r.rows;
+  }
+  for (size_t i = r.distinct_rows; r.distinct_rows && i < r.rows; i++) {
+    const size_t model = below(r.distinct_rows);
+    for (size_t j = 0; j < r.inputs; j++) inputs[i + j * r.rows] = inputs[model + j * r.rows];
+    if (below(20) == 0) continue; /* equal inputs are not enough */
+    for (size_t j = 0; j < r.outputs; j++) targets[i + j * r.rows] = targets[model + j * r.rows];
   }
   e->problem = (nn_problem){.layout = e->layout,
                             .hidden = {.kind = r.hidden_kind},

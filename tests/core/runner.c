@@ -3,7 +3,7 @@
 static struct {
   const char *name;
   void (*run)(void);
-} tests[64];
+} tests[256];
 static int test_count;
 static const char *running;
 nn_message message;

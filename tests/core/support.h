@@ -37,9 +37,11 @@ typedef struct {
   nn_loss_kind loss;
   bool excludes, equal_starts;
   size_t repetitions;
+  size_t distinct_rows; /* which the others repeat; 0 for all */
+  size_t rare_inputs;   /* the first few are 0 in most rows */
 } recipe;
 
-enum { MOST_COLUMNS = 400, MOST_RUNS = 6 };
+enum { MOST_COLUMNS = 400, MOST_RUNS = 30 };
 
 typedef struct {
   nn_arena arena;

@@ -1,6 +1,8 @@
 /* The fast pass against the exact one. */
 #include "support.h"
 
+#include "../../csrc/train/filter.h"
+
 static const char *const FILTERED[] = {"rprop+", "rprop-", "sag", "slr"};
 
 /* Shapes that take the fast pass's other routes: kept rows, wide layers, sparse inputs and depth.
@@ -146,6 +148,91 @@ TEST(bound_holds_at_the_edges_of_saturation) {
     }
     CHECK(checked > 0.9 * scaled(3000)); /* where exp may or may not overflow, there is no bound */
   }
+}
+
+/* Checks every tier on every step, and returns how the fast pass laid the data out. */
+static nn_fast_data hold_against_exact_pass(const example *e, int which, const char *kernel) {
+  nn_settings settings = settings_for(FILTERED[which % 4], 40, "check", kernel);
+  if (below(2)) settings.rate_max = 50;
+  fit checking = train(e, &settings, 1);
+  CHECK(nn_settings_set(&settings, "pass", 0, "exact", &message) == NN_OK);
+  fit exact = train(e, &settings, 1);
+  CHECK(nn_settings_set(&settings, "pass", 0, "auto", &message) == NN_OK);
+  fit filtered = train(e, &settings, 2);
+  CHECK(same_runs(e, exact, checking) && same_runs(e, exact, filtered));
+  const nn_fast_data data = filtered.network->fast_data;
+  free_fit(checking), free_fit(exact), free_fit(filtered);
+  return data;
+}
+
+TEST(equal_rows_are_merged_within_the_bound) {
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    for (int i = 0; i < scaled(12); i++) {
+      recipe r = random_recipe(1);
+      r.rows = 150 + below(300), r.distinct_rows = 1 + below(60), r.inputs = 1 + below(6);
+      example *e = make_example(r);
+      const nn_fast_data data = hold_against_exact_pass(e, i, kernel);
+      /* Tiny inputs vanish from a row's digest, so not all their copies are found. */
+      CHECK(r.data == TINY || (data.rows < r.rows / 2 + 30 && data.most_copies > 1));
+      free_example(e);
+    }
+  }
+}
+
+TEST(threads_leave_out_absent_inputs_within_the_bound) {
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    for (int i = 0; i < scaled(4); i++) {
+      recipe r = random_recipe(1);
+      const bool keeps_rows = i % 2;
+      r.rows = 900 + below(400), r.hidden_count = 1, r.hidden[0] = 5, r.outputs = 1;
+      r.inputs = keeps_rows ? 200 : 24, r.rare_inputs = r.inputs / 2;
+      r.data = i % 3 ? UNSCALED : PLAIN;
+      example *e = make_example(r);
+      for (size_t j = 1; keeps_rows && j < r.rare_inputs; j++) e->inputs[j] = e->inputs[j % 3];
+      if (keeps_rows) e->inputs[0] = nn_arena_matrix(&e->arena, r.rows, 1);
+      for (size_t j = 3; keeps_rows && j < 40; j++) e->inputs[j] = e->inputs[0];
+      CHECK(hold_against_exact_pass(e, i / 2, kernel).narrow_blocks);
+      free_example(e);
+    }
+  }
+}
+
+/* The second hidden unit is far below 1 on every row, and the third is exactly 1. */
+TEST(the_relative_tier_settles_saturated_units_and_the_coarse_one_cannot) {
+  const char *kernel;
+  for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
+    example *e = make_example((recipe){.rows = 100,
+                                       .inputs = 1,
+                                       .outputs = 1,
+                                       .hidden_count = 1,
+                                       .hidden = {3},
+                                       .hidden_kind = NN_LOGISTIC,
+                                       .repetitions = 1});
+    e->starts[2] = -200, e->starts[4] = 200;
+    nn_settings settings = settings_for("rprop+", 5, "auto", kernel);
+    fit f;
+    CHECK(start_fit(e, &settings, &f) == NN_OK && nn_filter_attach(f.runs[0], e->layout));
+    nn_fast_pass *pass = &nn_trainer_fast_worker(f.network, 0)->fast;
+    nn_bound_state *state = &nn_filter_of(f.runs[0])->bound;
+    nn_cancel_token token;
+    nn_pacer pacer = nn_pacer_begin(&token, &e->problem);
+    CHECK(nn_fast_evaluate_tier(pass, state, e->starts, NN_COARSE, &pacer) == NN_SIGNS_IN_DOUBT);
+    CHECK(nn_fast_evaluate_tier(pass, state, e->starts, NN_RELATIVE, &pacer) == NN_SIGNS_CERTAIN);
+    CHECK(pass->bound[2] > 0 && pass->bound[2] < 1e-80 && pass->bound[4] == 0);
+    free_fit(f), free_example(e);
+  }
+}
+
+/* Scaled by log2(e), the weight is infinite, and its product with 0 is NaN. */
+TEST(a_weight_near_overflow_takes_the_exact_pass) {
+  static const double zeros[5];
+  example *e = make_example(
+      (recipe){.rows = 5, .inputs = 1, .outputs = 1, .output_kind = NN_LOGISTIC, .repetitions = 1});
+  e->inputs[0] = zeros, e->starts[1] = 1.5e308;
+  hold_against_exact_pass(e, 0, "auto");
+  free_example(e);
 }
 
 /* Summed in order, these targets overflow; summed in lanes, they do not. */

@@ -143,13 +143,40 @@ TEST(threads_leave_the_blas_to_the_calling_thread) {
                                      .hidden_count = 1,
                                      .hidden = {4},
                                      .hidden_kind = NN_LOGISTIC,
-                                     .repetitions = MOST_RUNS});
+                                     .repetitions = 6});
   e->problem.arithmetic = PLAIN_BLAS;
   blas_sums_backwards = true;
   nn_settings settings = settings_for("slr", 1500, "auto", "auto");
   fit alone = train(e, &settings, 1), shared = train(e, &settings, 3);
-  CHECK(same_runs(e, alone, shared) && nn_run_report(shared.runs[MOST_RUNS - 1]).fallbacks > 0);
+  CHECK(same_runs(e, alone, shared) && nn_run_report(shared.runs[5]).fallbacks > 0);
   free_fit(alone), free_fit(shared), free_example(e);
+}
+
+/* Some converge and some reach stepmax, and with a BLAS their last steps are put off. */
+TEST(threads_take_turns_at_many_runs_of_unequal_length) {
+  example *e = make_example((recipe){.rows = 600,
+                                     .inputs = 5,
+                                     .outputs = 1,
+                                     .hidden_count = 1,
+                                     .hidden = {6},
+                                     .hidden_kind = NN_LOGISTIC,
+                                     .repetitions = MOST_RUNS});
+  blas_sums_backwards = true;
+  nn_settings settings = settings_for("rprop-", 200, "auto", "auto");
+  settings.threshold = 0.3;
+  for (int hosted = 0; hosted < 2; hosted++) {
+    if (hosted) e->problem.arithmetic = PLAIN_BLAS;
+    fit alone = train(e, &settings, 1), shared = train(e, &settings, 3), chunked;
+    CHECK(start_fit(e, &settings, &chunked) == NN_OK);
+    for (int chunk = 0; chunk < 4; chunk++)
+      CHECK(nn_train(chunked.network, chunked.runs, MOST_RUNS, 50, 2, &message) == NN_OK);
+    CHECK(same_runs(e, alone, shared) && same_runs(e, alone, chunked));
+    size_t converged = 0;
+    for (size_t i = 0; i < MOST_RUNS; i++) converged += nn_run_report(shared.runs[i]).converged;
+    CHECK(converged > 0 && converged < MOST_RUNS);
+    free_fit(alone), free_fit(shared), free_fit(chunked);
+  }
+  free_example(e);
 }
 
 TEST(operands_that_may_be_non_finite_avoid_the_blas) {

@@ -48,13 +48,15 @@ static nn_status use_everything(const example *e, const nn_settings *settings, d
 TEST(each_failed_allocation_is_reported_or_survived) {
   for (size_t repetitions = 1; repetitions <= 3; repetitions += 2) {
     example *e = make_example((recipe){.rows = 2500,
-                                       .inputs = 2,
+                                       .distinct_rows = 1500,
+                                       .inputs = 12,
+                                       .rare_inputs = 10,
                                        .outputs = 1,
                                        .hidden_count = 2,
                                        .hidden = {3, 2},
                                        .hidden_kind = NN_LOGISTIC,
                                        .repetitions = repetitions});
-    double *scratch = nn_arena_matrix(&e->arena, e->problem.rows, 3);
+    double *scratch = nn_arena_matrix(&e->arena, e->problem.rows, 13);
     nn_settings settings = settings_for("sag", 12, "auto", "auto");
     settings.trace = NN_TRACE;
     fit expected = train(e, &settings, 1), f;

@@ -155,6 +155,13 @@ def _repeated_columns(rng):
     return call
 
 
+def _repeated_rows(rng):
+    call = _ordinary(rng, rows=int(rng.integers(40, 200)))
+    rows = rng.integers(rng.integers(1, 30), size=len(call.inputs))
+    call.inputs, call.targets = call.inputs[rows], call.targets[rows]
+    return call
+
+
 def _noise_threshold(rng):
     """A problem easy enough for the gradient to fall to rounding noise."""
     call = _ordinary(rng, rows=int(rng.integers(3, 12)), inputs=1, hidden=(0,), binary=False)
@@ -256,6 +263,14 @@ def _sparse(rng):
     return _with(call, stepmax=100, rep=1)
 
 
+def _rare_inputs(rng):
+    """Half of the inputs are 0 in nearly all rows, as the dummies of rare levels are."""
+    rows = int(rng.integers(600, 3000))
+    call = _ordinary(rng, rows=rows, inputs=24, hidden=_pick(rng, (5,), (8, 3)))
+    call.inputs[:, ::2] *= _pick(rng, 1, 300) * (rng.random((rows, 12)) < 0.02)
+    return _with(call, stepmax=100, rep=1)
+
+
 def _wide_layers(rng):
     hidden = tuple(int(units) for units in rng.integers(16, 50, _pick(rng, 2, 3)))
     return _with(_ordinary(rng, hidden=hidden), rep=1)
@@ -298,6 +313,7 @@ QUICK_KINDS = {
     "equal starts": _equal_starts,
     "symmetric": _symmetric,
     "repeated columns": _repeated_columns,
+    "repeated rows": _repeated_rows,
     "noise threshold": _noise_threshold,
     "wide limits": _wide_limits,
     "narrow limits": _narrow_limits,
@@ -313,6 +329,7 @@ SLOW_KINDS = {
     "long": _long,
     "pixels": _pixels,
     "sparse": _sparse,
+    "rare inputs": _rare_inputs,
     "wide layers": _wide_layers,
     "deep": _deep,
 }

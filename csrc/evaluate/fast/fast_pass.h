@@ -16,7 +16,7 @@ typedef struct {
 } nn_narrow_block;
 
 /* The data as the pass reads it, shared by all runs. Rows fall into blocks that are summed apart
- * and then in order. The blocks depend on the shapes alone, so no number of threads changes a
+ * and then in order. The blocks depend on the data alone, so no number of threads changes a
  * result. */
 typedef struct {
   const nn_problem *problem;

@@ -98,7 +98,7 @@ INLINE vec look_up(const double *table, vec indices) {
 #ifdef LOOK_UP
   return LOOK_UP(table, indices);
 #else
-  vec found;
+  vec found = {0};
   NN_UNROLLED (lane, LANES) found[lane] = table[((bits)indices)[lane] % 16];
   return found;
 #endif
