@@ -86,6 +86,12 @@ def _repeated(
     return times, value
 
 
+def seconds_in_r(call: Call, calls: int) -> float:
+    """Time our call on one thread, as often as a race does."""
+    sides = [_repeated(lambda: fit_in_r("neuralnetc", call, calls), calls, 0) for _ in range(2)]
+    return median(seconds for times, _ in sides for seconds in times)
+
+
 def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
     """Time a call whose every repetition converges. Python borrows R's BLAS, to match its bytes."""
     in_r: list[float] = []

@@ -8,7 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from neuralnet_py import algorithms, kernels
 
-from .contest import ROUNDS, Call, Result, fit_in_python, fit_in_r, r, race, timed
+from .contest import ROUNDS, Call, Result, fit_in_python, fit_in_r, r, race, seconds_in_r, timed
 from .run_length import lengthened
 from .table import Table, duration, mean_and_worst, times
 from .workloads import Workload
@@ -82,7 +82,7 @@ def run_scenario(
             rate = workload.flops_a_step * result.steps / result.r / 1e9
             exact = []
             if scenario.with_exact_pass:
-                seconds = fit_in_r("neuralnetc", call | {"control": {"pass": "exact"}}, calls)[0]
+                seconds = seconds_in_r(call | {"control": {"pass": "exact"}}, calls)
                 exact = [times(result.neuralnet / seconds)]
             table.row(
                 workload.name,
