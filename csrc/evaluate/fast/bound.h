@@ -12,7 +12,7 @@ typedef struct {
   double *rounding;      /* r, for each unit */
   double *coarse_doubts; /* D, for each unit */
   double *coarse_bounds; /* for each unit */
-  double coarse_miss;    /* the largest miss that those allow for; 0 while they are out of date */
+  double coarse_miss;    /* the mean miss that those allow for; 0 while they are out of date */
   bool rounding_is_small;   /* or no bound holds */
   nn_weight_place *watched; /* each layer's list, from its first weight on */
   size_t *watched_counts;

@@ -4,7 +4,7 @@
 
 /* Room for a weight to grow in, before the envelope is drawn again. */
 static const double ENVELOPE_GROWTH = 1.04;
-/* Likewise for the largest miss, which the coarse bound need not follow below the least. */
+/* Likewise for the mean miss, which the coarse bound need not follow below the least. */
 static const double MISS_GROWTH = 1.5, LEAST_MISS = 0x1p-20;
 /* A layer is wide with this many inputs and units, and at least one in this many of the net's
  * weights. Products with its envelope would then cost more than their tighter bound saves. */
@@ -144,7 +144,8 @@ void nn_cover_weights(nn_fast_pass *pass, nn_bound_state *state, const double *w
 }
 
 void nn_update_coarse_bounds(const nn_fast_pass *pass, nn_bound_state *state) {
-  const double miss = nn_max(LEAST_MISS, pass->blocks->worst_miss);
+  const double miss =
+      nn_max(LEAST_MISS, pass->blocks->summed_misses / (double)pass->data->problem->rows);
   if (!(miss <= state->coarse_miss && state->coarse_miss < MISS_GROWTH * MISS_GROWTH * miss)) {
     state->coarse_miss = MISS_GROWTH * miss;
     bound_backward(pass, state);

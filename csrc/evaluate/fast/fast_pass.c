@@ -12,7 +12,7 @@ static size_t first_dense_weight(const nn_fast_data *data) {
 static void clear_totals(const nn_fast_pass *pass, nn_tile_totals *totals, double *unit_lanes) {
   const nn_layout *layout = pass->data->problem->layout;
   const unsigned wants = pass->plan.wants;
-  totals->error = totals->worst_miss = totals->worst_drift = 0;
+  totals->error = totals->worst_miss = totals->summed_misses = totals->worst_drift = 0;
   if (wants & NN_GRADIENT) {
     const size_t first = first_dense_weight(pass->data);
     if (first > 0)
@@ -132,6 +132,7 @@ static void add_block(const nn_fast_pass *pass, const nn_tile_totals *block) {
   const unsigned wants = pass->plan.wants;
   nn_tile_totals *sum = pass->blocks;
   sum->error += block->error;
+  sum->summed_misses += block->summed_misses;
   sum->worst_miss = nn_max(sum->worst_miss, block->worst_miss);
   sum->worst_drift = nn_max(sum->worst_drift, block->worst_drift);
   if (wants & NN_GRADIENT) {

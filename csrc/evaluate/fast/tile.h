@@ -113,8 +113,9 @@ typedef struct {
   _Alignas(64) double *gradient; /* threads write to neighbouring totals */
   double *transposed_gradient;   /* of the first layer, for sparse inputs */
   double *unit_bounds;
-  double *watched_bounds; /* in the order of each layer's list, from its first weight on */
-  double error, worst_miss, worst_drift;
+  double *watched_bounds;   /* in the order of each layer's list, from its first weight on */
+  double error, worst_miss; /* without a bound */
+  double summed_misses, worst_drift; /* with one; each row adds its largest miss */
 } nn_tile_totals;
 
 typedef struct {

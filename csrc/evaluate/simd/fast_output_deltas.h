@@ -13,48 +13,48 @@ INLINE void output_deltas(const nn_tile *tile, const nn_activation_kind sloped,
   const vec underflow = splat(tile->plan->delta_underflow);
   const vec rounding_share = splat(tile->plan->rounding_share);
   const vec linear_size = splat(tier == NN_RELATIVE ? tile->plan->relative->linear_size : 0);
-  vec worst_miss = {0};
+  vec summed_misses = {0};
   for (size_t strip = 0; strip < strips; strip++) {
     for (size_t row = 0; row < NN_STRIP; row += GROUP_ROWS) {
       const size_t first = strip * step + row;
-      vec weights[GROUP], total[GROUP] = {0};
+      vec weights[GROUP], total[GROUP] = {0}, worst_misses[GROUP] = {0};
       NN_UNROLLED (k, GROUP) weights[k] = load(targets + first + k * LANES);
       double *lanes = unit_lanes;
       for (size_t column = NN_STRIP; column < step; column += NN_STRIP, lanes += NN_SUM_LANES) {
         delta_factors factors;
-        vec misses[GROUP], sizes[GROUP];
+        vec sizes[GROUP];
         NN_UNROLLED (k, GROUP) {
           const size_t at = first + column + k * LANES;
           const vec output = load(own.values + at), miss = output - load(targets + at);
           factors.back[k] = weights[k] * miss;
           factors.slope[k] = has_slope ? plain_slope(sloped, output) : splat(1);
-          misses[k] = magnitude(miss);
+          worst_misses[k] = higher(magnitude(factors.back[k]), worst_misses[k]);
           if (tier != NN_BY_ROWS) store(own.deltas + at, factors.slope[k] * factors.back[k]);
           if (tier == NN_RELATIVE) {
             const vec size = is_linear ? linear_size
                                        : plain_slope(has_slope ? sloped : NN_LOGISTIC, output) +
                                              load(own.doubts + at);
-            sizes[k] =
-                NN_RELATIVE_SCALE * weights[k] * (misses[k] + size) * (has_slope ? size : splat(1));
+            sizes[k] = NN_RELATIVE_SCALE * weights[k] * (magnitude(miss) + size) *
+                       (has_slope ? size : splat(1));
             store(own.delta_doubts + at, sizes[k]);
             total[k] += sizes[k];
           } else if (tier == NN_BY_ROWS) {
             const vec doubt = load(own.doubts + at);
             factors.slope_doubt[k] = has_slope ? doubt : splat(0);
             factors.back_doubt[k] =
-                weights[k] * multiply_add(misses[k], rounding_share, NN_SLACK * doubt);
+                weights[k] * multiply_add(magnitude(miss), rounding_share, NN_SLACK * doubt);
           }
         }
         if (tier == NN_RELATIVE) add_to(lanes, sum_of_group(sizes));
         if (tier == NN_BY_ROWS)
           add_to(lanes, store_bounded_deltas(&factors, &own, first + column, underflow));
-        worst_miss = higher(highest_of_group(misses), worst_miss);
       }
+      summed_misses += sum_of_group(worst_misses);
       NN_UNROLLED (k, GROUP * (tier == NN_RELATIVE))
         store(row_sizes(tile, strip) + row + k * LANES, row_size_of(total[k]));
     }
   }
-  tile->totals->worst_miss = nn_max(highest_lane(worst_miss), tile->totals->worst_miss);
+  tile->totals->summed_misses += sum_of_lanes(summed_misses);
 }
 
 INLINE void output_deltas_of_tier(const nn_tile *tile, const nn_tier tier) {
