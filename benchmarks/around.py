@@ -49,8 +49,13 @@ def _cost_of_threads_in_forks() -> float:
     return float(by_default / on_one)
 
 
-def _seconds_to_run(*command: str) -> float:
-    return median(timed(lambda: subprocess.run(command, check=True))[0] for _ in range(5))
+def _extra_seconds(program: list[str], code: str, without: str) -> float:
+    """Take turns, so that both see the machine in the same state."""
+
+    def seconds(text: str) -> float:
+        return timed(lambda: subprocess.run([*program, text], check=True))[0]
+
+    return median(seconds(code) - seconds(without) for _ in range(9))
 
 
 def run_around() -> None:
@@ -69,9 +74,7 @@ def run_around() -> None:
     print(f"\n`minimize` adds {duration(seconds / result.nfev)} a step to its objective.")
     cost = times(_cost_of_threads_in_forks())
     print(f"With every core taken by `mclapply`, default threads take {cost} one thread's time.")
-    r_alone = _seconds_to_run("Rscript", "-e", "invisible(0)")
-    library = _seconds_to_run("Rscript", "-e", "library(neuralnetc)") - r_alone
-    python_alone = _seconds_to_run(sys.executable, "-c", "import numpy")
-    imported = _seconds_to_run(sys.executable, "-c", "import neuralnet_py") - python_alone
+    library = _extra_seconds(["Rscript", "-e"], "library(neuralnetc)", "invisible(0)")
+    imported = _extra_seconds([sys.executable, "-c"], "import neuralnet_py", "import numpy")
     print(f"`library(neuralnetc)` takes {duration(library)}.")
     print(f"`import neuralnet_py` takes {duration(imported)} more than NumPy does.")

@@ -86,10 +86,13 @@ def _repeated(
     return times, value
 
 
-def seconds_in_r(call: Call, calls: int) -> float:
-    """Time our call on one thread, as often as a race does."""
-    sides = [_repeated(lambda: fit_in_r("neuralnetc", call, calls), calls, 0) for _ in range(2)]
-    return median(seconds for times, _ in sides for seconds in times)
+def cost_of_exact_pass(call: Call, calls: int) -> float:
+    """Give its time as a multiple of the default's, from R. The two take turns."""
+    exact = call | {"control": {"pass": "exact"}}
+    return median(
+        fit_in_r("neuralnetc", exact, calls)[0] / fit_in_r("neuralnetc", call, calls)[0]
+        for _ in range(2 * ROUNDS + 1)
+    )
 
 
 def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:

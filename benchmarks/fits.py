@@ -8,7 +8,17 @@ from threadpoolctl import threadpool_limits
 
 from neuralnet_py import algorithms, kernels
 
-from .contest import ROUNDS, Call, Result, fit_in_python, fit_in_r, r, race, seconds_in_r, timed
+from .contest import (
+    ROUNDS,
+    Call,
+    Result,
+    cost_of_exact_pass,
+    fit_in_python,
+    fit_in_r,
+    r,
+    race,
+    timed,
+)
 from .run_length import lengthened
 from .table import Table, duration, mean_and_worst, times
 from .workloads import Workload
@@ -71,7 +81,7 @@ def run_scenario(
         "Fell back",
         "GFLOP/s",
         "Of one core's peak",
-        *['With pass = "exact"'] * scenario.with_exact_pass,
+        *['pass = "exact" takes'] * scenario.with_exact_pass,
     )
     in_python = scenario.arguments.get("act_fct") != "custom"
     results = {}
@@ -80,10 +90,7 @@ def run_scenario(
             call, calls = lengthened(scenario.call(workload), scenario.fewest_steps)
             result = results[workload.name] = race(call, calls, in_python)
             rate = workload.flops_a_step * result.steps / result.r / 1e9
-            exact = []
-            if scenario.with_exact_pass:
-                seconds = seconds_in_r(call | {"control": {"pass": "exact"}}, calls)
-                exact = [times(result.neuralnet / seconds)]
+            exact = [times(cost_of_exact_pass(call, calls))] if scenario.with_exact_pass else []
             table.row(
                 workload.name,
                 len(workload.x),
