@@ -1,6 +1,8 @@
 /* Shares the work among threads: whole runs where there are several, and otherwise rows. */
 #include "filter.h"
 
+#include "../evaluate/fast/strips.h"
+
 /* Threads take a while to start, so they are not started for a fit that ends sooner than this. */
 static const double SECONDS_ALONE = 0.0001;
 enum { STEP_WORK = 2000, MOST_WEIGHTS_A_THREAD = 1000000 };
@@ -143,15 +145,16 @@ static void share(job *self, nn_pacer *pacer) {
 
 /* On wide, dense layers a tuned BLAS is as fast as the fast pass, whose bound is then all cost. A
  * few rows are enough to tell such a BLAS from the reference one. */
-static bool exact_pass_is_as_fast(const nn_trainer *trainer, nn_pacer *pacer) {
+static bool exact_pass_is_as_fast(nn_trainer *trainer, nn_pacer *pacer) {
   enum { WIDE_UNITS = 64, WIDE_WEIGHTS_A_UNIT = 256, PROBED_ROWS = 16 };
   const nn_layout *layout = trainer->problem.layout;
   const nn_algebra *algebra = &trainer->workers[0]->exact.forward.algebra;
   const bool has_blas =
       !nn_algebra_is_built_in(algebra) && algebra->arithmetic.matprod != NN_MATPROD_INTERNAL;
-  return has_blas && !trainer->fast_data.entries && layout->sizes[1] >= WIDE_UNITS &&
+  return has_blas && layout->sizes[1] >= WIDE_UNITS &&
          layout->weight_count >= WIDE_WEIGHTS_A_UNIT * layout->unit_count &&
-         !nn_rounds_as_built_in(algebra, layout, PROBED_ROWS, pacer);
+         !nn_rounds_as_built_in(algebra, layout, PROBED_ROWS, pacer) &&
+         !nn_count_sparse_inputs(&trainer->problem, &trainer->arena);
 }
 
 static nn_status check_runs(const nn_trainer *trainer, nn_run *const *runs, size_t run_count,
@@ -181,6 +184,14 @@ nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, d
               .entries = nn_arena_take(&arena, run_count, sizeof(entry)),
               .count = run_count,
               .message = message};
+  nn_pacer pacer = nn_pacer_begin(&self.token, &trainer->problem);
+  self.threads =
+      nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);
+  /* Before the fast pass lays the data out, which takes as long as several steps. */
+  if (self.threads == 1 && trainer->method == NN_FILTERED && !trainer->fast_data.problem &&
+      nn_trainer_worker(trainer, 0) && exact_pass_is_as_fast(trainer, &pacer)) {
+    trainer->method = NN_EXACT_ONLY;
+  }
   if (arena.failed || !nn_trainer_fast_worker(trainer, 0)) {
     nn_arena_free(arena);
     return nn_fail_for_memory(message);
@@ -188,13 +199,6 @@ nn_status nn_train(nn_trainer *trainer, nn_run *const *runs, size_t run_count, d
   for (size_t i = 0; i < run_count; i++)
     self.entries[i] = (entry){.run = runs[i], .last_step = runs[i]->state.step + steps};
 
-  nn_pacer pacer = nn_pacer_begin(&self.token, &trainer->problem);
-  self.threads =
-      nn_problem_has_callback(&trainer->problem) ? 1 : nn_min_size(threads, NN_MAX_THREADS);
-  if (self.threads == 1 && trainer->method == NN_FILTERED &&
-      exact_pass_is_as_fast(trainer, &pacer)) {
-    trainer->method = NN_EXACT_ONLY;
-  }
   self.threads == 1 ? advance_in_order(&self, &pacer)
                     : advance_until(&self, nn_seconds() + SECONDS_ALONE, &pacer);
   if (self.threads > 1 && self.count > 0 && !self.token.stopped) share(&self, &pacer);

@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include "../../csrc/evaluate/exact/products.h"
+#include "../../csrc/train/trainer.h"
 
 static double awkward_value(void) {
   const double special[] = {0, -0.0, INFINITY, -INFINITY, NAN, 0x1p-26, -0x1p-26, 40, -710, 1e300};
@@ -134,6 +135,26 @@ TEST(probe_leaves_the_blas_only_if_it_rounds_the_same) {
     CHECK((blas_calls >= 5 * 400) == differs);
   }
   free_example(e);
+}
+
+TEST(wide_dense_layers_go_to_a_tuned_blas_without_a_second_copy_of_the_data) {
+  blas_sums_backwards = true;
+  for (size_t rare_inputs = 0; rare_inputs <= 300; rare_inputs += 300) {
+    example *e = make_example((recipe){.rows = 40,
+                                       .inputs = 300,
+                                       .rare_inputs = rare_inputs,
+                                       .outputs = 1,
+                                       .hidden_count = 1,
+                                       .hidden = {64},
+                                       .hidden_kind = NN_LOGISTIC,
+                                       .repetitions = 1});
+    e->problem.arithmetic = PLAIN_BLAS;
+    nn_settings settings = settings_for("rprop+", 3, "auto", "auto");
+    fit f = train(e, &settings, 1);
+    const nn_fast_data *data = &f.network->fast_data;
+    CHECK(rare_inputs ? data->entries != NULL : data->problem == NULL);
+    free_fit(f), free_example(e);
+  }
 }
 
 TEST(threads_leave_the_blas_to_the_calling_thread) {

@@ -36,41 +36,45 @@ void nn_gather_inputs(const nn_problem *problem, size_t first_strip, size_t stri
   }
 }
 
-/* Writes the inputs that are not 0 to `entries`, unless it is NULL. Counts them, but gives up
- * soon after `most`. */
-static size_t list_entries(nn_fast_data *data, double *strip_buffer, nn_entry *entries,
-                           size_t most) {
-  const size_t size = nn_strip_size(data->problem->layout->sizes[0]);
-  size_t count = 0;
-  for (size_t strip = 0; strip < data->strips && count <= most; strip++) {
-    nn_gather_inputs(data->problem, strip, 1, strip_buffer);
+/* Writes the inputs that are not 0 to `entries`, and where each strip's end to `ends`, unless those
+ * are NULL. Counts them, but gives up soon after `most`, or for lack of memory. */
+static size_t list_entries(const nn_problem *problem, nn_entry *entries, const nn_entry **ends,
+                           size_t most, nn_arena *arena) {
+  const size_t size = nn_strip_size(problem->layout->sizes[0]);
+  double *values = nn_arena_matrix(arena, size, 1);
+  size_t count = values ? 0 : SIZE_MAX;
+  for (size_t strip = 0; strip * NN_STRIP < problem->rows && count <= most; strip++) {
+    nn_gather_inputs(problem, strip, 1, values);
     for (size_t i = 0; i < size; i++) {
-      if (entries && strip_buffer[i] != 0)
-        entries[count] = (nn_entry){strip_buffer[i], (uint32_t)(i / NN_STRIP), i % NN_STRIP};
-      count += strip_buffer[i] != 0;
+      if (entries && values[i] != 0)
+        entries[count] = (nn_entry){values[i], (uint32_t)(i / NN_STRIP), i % NN_STRIP};
+      count += values[i] != 0;
     }
-    if (entries) data->entries[strip + 1] = entries + count;
+    if (entries) ends[strip] = entries + count;
   }
   return count;
 }
 
-static void pack_if_sparse(nn_fast_data *data, nn_arena *arena) {
-  const size_t inputs = data->problem->layout->sizes[0];
+size_t nn_count_sparse_inputs(const nn_problem *problem, nn_arena *arena) {
   /* Measured cycles: for a row of the dense products, its transposition, and one entry. */
-  const double units = (double)data->problem->layout->sizes[1];
-  const double dense_row = (double)inputs * (units + 2) / 8, sparse_row = 3 * units,
-               entry = 6 + units / 2;
-  if (dense_row < sparse_row + 2 * entry) return;
-  const size_t most =
-      (size_t)((double)(data->strips * NN_STRIP) * (dense_row - sparse_row) / entry);
-  double *strip_buffer = nn_arena_matrix(arena, NN_STRIP, inputs + 1);
-  const size_t count = strip_buffer ? list_entries(data, strip_buffer, NULL, most) : SIZE_MAX;
-  if (count > most) return;
+  const double units = (double)problem->layout->sizes[1];
+  const double dense_row = (double)problem->layout->sizes[0] * (units + 2) / 8,
+               sparse_row = 3 * units, entry = 6 + units / 2;
+  if (dense_row < sparse_row + 2 * entry) return 0;
+  const size_t rows = nn_divide_up(problem->rows, NN_STRIP) * NN_STRIP;
+  const size_t most = (size_t)((double)rows * (dense_row - sparse_row) / entry);
+  const size_t count = list_entries(problem, NULL, NULL, most, arena);
+  return count > most ? 0 : count;
+}
+
+static void pack_if_sparse(nn_fast_data *data, nn_arena *arena) {
+  const size_t count = nn_count_sparse_inputs(data->problem, arena);
+  if (count == 0) return;
   nn_entry *entries = nn_arena_take(arena, count, sizeof *entries);
   data->entries = nn_arena_take(arena, data->strips + 1, sizeof *data->entries);
   if (!data->entries) return;
   data->entries[0] = entries;
-  list_entries(data, strip_buffer, entries, most);
+  list_entries(data->problem, entries, data->entries + 1, count, arena);
 }
 
 static void pack_targets(const nn_fast_data *data, size_t columns) {
