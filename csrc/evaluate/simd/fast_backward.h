@@ -55,15 +55,16 @@ INLINE void backward_block(const nn_tile *tile, size_t l, block part, const int 
         if (by_rows)
           shares[j] += store_bounded_deltas(&factors, &own, first + j * NN_STRIP, underflow);
       }
-      NN_UNROLLED (k, GROUP * is_relative) {
-        if (l == 0) break;
+      if (!is_relative || l == 0) continue;
+      NN_UNROLLED (k, GROUP) {
         part.first_unit + units < layer->units
             ? store(totals + k * LANES, total[k])
             : store(after_sizes + k * LANES, row_size_of(total[k]));
       }
     }
   }
-  NN_UNROLLED (j, units * (by_rows || is_relative)) {
+  if (!by_rows && !is_relative) return;
+  NN_UNROLLED (j, units) {
     add_to(tile->unit_lanes + (layer->first_unit + part.first_unit + j) * NN_SUM_LANES, shares[j]);
   }
 }

@@ -50,8 +50,8 @@ INLINE void output_deltas(const nn_tile *tile, const nn_activation_kind sloped,
           add_to(lanes, store_bounded_deltas(&factors, &own, first + column, underflow));
       }
       summed_misses += sum_of_group(worst_misses);
-      NN_UNROLLED (k, GROUP * (tier == NN_RELATIVE))
-        store(row_sizes(tile, strip) + row + k * LANES, row_size_of(total[k]));
+      if (tier != NN_RELATIVE) continue;
+      NN_UNROLLED (k, GROUP) store(row_sizes(tile, strip) + row + k * LANES, row_size_of(total[k]));
     }
   }
   tile->totals->summed_misses += sum_of_lanes(summed_misses);
