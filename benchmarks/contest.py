@@ -87,12 +87,14 @@ def _repeated(
 
 
 def cost_of_exact_pass(call: Call, calls: int) -> float:
-    """Give its time as a multiple of the default's, from R. The two take turns."""
-    exact = call | {"control": {"pass": "exact"}}
-    return median(
-        fit_in_r("neuralnetc", exact, calls)[0] / fit_in_r("neuralnetc", call, calls)[0]
-        for _ in range(2 * ROUNDS + 1)
-    )
+    """Give its time as a multiple of the default's, from R.
+
+    A large call's time depends on the memory that the last one left, so they swap places too.
+    """
+    seconds = {"exact": 0.0, "auto": 0.0}
+    for name in ("exact", "auto", "auto", "exact") * (ROUNDS + 1):
+        seconds[name] += fit_in_r("neuralnetc", call | {"control": {"pass": name}}, calls)[0]
+    return seconds["exact"] / seconds["auto"]
 
 
 def race(call: Call, calls: int = 1, in_python: bool = True) -> Result:
