@@ -47,7 +47,10 @@ NN_ALWAYS_INLINE bool each_product_is_certain(const nn_run *run, const double *b
 NN_VECTORISED(bool, products_are_certain, each_product_is_certain,
               (const nn_run *run, const double *bound, double share), (run, bound, share))
 
-static bool surely_exceeds(const nn_run *run, const double *bound, double floor) {
+static bool loop_goes_on(const nn_run *run, const double *bound) {
+  /* lifesign prints the lowest max|g| so far, so a step that may set a record must be exact. */
+  double floor = run->settings.threshold;
+  if (run->settings.track_lowest) floor = nn_max(floor, run->lowest_threshold);
   for (size_t i = 0; i < run->state.count; i++) {
     if (fabs(run->state.gradient[i]) - bound[i] > floor) return true;
   }
@@ -56,11 +59,8 @@ static bool surely_exceeds(const nn_run *run, const double *bound, double floor)
 
 static bool step_is_certain(const nn_run *run, const double *bound) {
   const nn_rule *rule = run->rule;
-  /* lifesign prints the lowest max|g| so far, so a step that may set a record must be exact. */
-  double floor = run->settings.threshold;
-  if (run->settings.track_lowest) floor = nn_max(floor, run->lowest_threshold);
   /* `is_decided` reads the rates, which the first step has yet to set. */
-  return rule->reads != NN_READS_VALUES && surely_exceeds(run, bound, floor) &&
+  return rule->reads != NN_READS_VALUES && loop_goes_on(run, bound) &&
          (rule->reads != NN_READS_PRODUCTS || products_are_certain(run, bound, 1)) &&
          (!rule->is_decided ||
           (run->state.step > 0 && rule->is_decided(&run->state, &run->settings, bound)));
