@@ -18,6 +18,25 @@ static recipe hard_recipe(int which) {
   return r;
 }
 
+typedef struct {
+  fit checking, exact, filtered;
+} passes;
+
+/* Checks that the three agree. `settings` has pass = "check", and `threads` is for the filter. */
+static passes train_on_each_pass(const example *e, nn_settings settings, size_t threads) {
+  passes fits = {.checking = train(e, &settings, 1)};
+  CHECK(nn_settings_set(&settings, "pass", 0, "exact", &message) == NN_OK);
+  fits.exact = train(e, &settings, 1);
+  CHECK(nn_settings_set(&settings, "pass", 0, "auto", &message) == NN_OK);
+  fits.filtered = train(e, &settings, threads);
+  CHECK(same_runs(e, fits.exact, fits.checking) && same_runs(e, fits.exact, fits.filtered));
+  return fits;
+}
+
+static void free_passes(passes fits) {
+  free_fit(fits.checking), free_fit(fits.exact), free_fit(fits.filtered);
+}
+
 TEST(bound_holds_and_passes_agree_on_every_kernel) {
   const char *kernel;
   for (size_t k = 0; (kernel = nn_kernel_name(k)); k++) {
@@ -33,21 +52,15 @@ TEST(bound_holds_and_passes_agree_on_every_kernel) {
                                           "check", kernel);
       if (below(2)) settings.rate_min = 1e-6, settings.rate_max = 50;
       settings.track_lowest = below(4) == 0;
-      fit checking = train(e, &settings, 1);
-      CHECK(nn_settings_set(&settings, "pass", 0, "exact", &message) == NN_OK);
-      fit exact = train(e, &settings, 1);
-      CHECK(nn_settings_set(&settings, "pass", 0, "auto", &message) == NN_OK);
-      fit filtered = train(e, &settings, 1);
-      CHECK(same_runs(e, exact, checking) && same_runs(e, exact, filtered));
-
-      nn_report report = nn_run_report(checking.runs[0]);
-      CHECK(!settings.track_lowest || nn_run_report(filtered.runs[0]).lowest_threshold ==
-                                          nn_run_report(exact.runs[0]).lowest_threshold);
+      const passes fits = train_on_each_pass(e, settings, 1);
+      nn_report report = nn_run_report(fits.checking.runs[0]);
+      CHECK(!settings.track_lowest || nn_run_report(fits.filtered.runs[0]).lowest_threshold ==
+                                          nn_run_report(fits.exact.runs[0]).lowest_threshold);
       steps += report.steps;
       checked += report.checked_steps;
       fallbacks += report.fallbacks;
       bound_used = fmax(bound_used, report.bound_used);
-      free_fit(checking), free_fit(exact), free_fit(filtered), free_example(e);
+      free_passes(fits), free_example(e);
     }
     printf("%s: %.0f steps checked, %.1f%% fell back, at most %.2g of the bound used\n", kernel,
            checked, 100 * fallbacks / steps, bound_used);
@@ -154,14 +167,9 @@ TEST(bound_holds_at_the_edges_of_saturation) {
 static nn_fast_data hold_against_exact_pass(const example *e, int which, const char *kernel) {
   nn_settings settings = settings_for(FILTERED[which % 4], 40, "check", kernel);
   if (below(2)) settings.rate_max = 50;
-  fit checking = train(e, &settings, 1);
-  CHECK(nn_settings_set(&settings, "pass", 0, "exact", &message) == NN_OK);
-  fit exact = train(e, &settings, 1);
-  CHECK(nn_settings_set(&settings, "pass", 0, "auto", &message) == NN_OK);
-  fit filtered = train(e, &settings, 2);
-  CHECK(same_runs(e, exact, checking) && same_runs(e, exact, filtered));
-  const nn_fast_data data = filtered.network->fast_data;
-  free_fit(checking), free_fit(exact), free_fit(filtered);
+  const passes fits = train_on_each_pass(e, settings, 2);
+  const nn_fast_data data = fits.filtered.network->fast_data;
+  free_passes(fits);
   return data;
 }
 
