@@ -71,7 +71,7 @@ TEST(threads_change_no_result) {
   const char *const algorithms[] = {"rprop+", "arcprop", "slr", "backprop"};
   for (int i = 0; i < scaled(8); i++) {
     recipe r = random_recipe(1);
-    r.rows = i % 2 || i % 3 == 2 ? 700 : 9000 + below(100), r.repetitions = i % 2 ? 6 : 1;
+    r.rows = i % 2 ? 700 : 9000 + below(100), r.repetitions = i % 2 ? 6 : 1;
     r.hidden_count = 1, r.hidden[0] = 7, r.data = i % 3 ? PLAIN : UNSCALED;
     example *e = make_example(r);
     nn_settings settings =
